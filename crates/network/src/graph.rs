@@ -1,0 +1,141 @@
+use std::borrow::Cow;
+use std::cmp::Ordering;
+use std::sync::OnceLock;
+
+use crate::{LinkId, NodeId};
+
+/// Ego networks are remembered while all of them together hold at most this many links.
+const REMEMBERED_EGO_LINKS: usize = 48_000_000;
+
+/// A static graph of links, which can grow.
+#[derive(Clone, Debug, Default)]
+pub struct Graph {
+    ends: Vec<[NodeId; 2]>,
+    /// Per node, sorted by the other end.
+    incident: Vec<Vec<(NodeId, LinkId)>>,
+    egos: Vec<OnceLock<Ego>>,
+    ego_links: usize,
+}
+
+/// The links that share a node with one link.
+#[derive(Clone, Debug, Default)]
+pub struct Ego {
+    /// The other two sides of each triangle.
+    pub triangles: Vec<[LinkId; 2]>,
+    /// The neighbours that close no triangle with it.
+    pub open: Vec<LinkId>,
+}
+
+/// How often a graph's paths of length two are closed.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Clustering {
+    /// The mean over nodes of the share of neighbour pairs that are linked.
+    pub mean_local: f64,
+    /// The share of all neighbour pairs that are linked.
+    pub transitivity: f64,
+}
+
+impl Graph {
+    /// The graph of these links, numbered in order.
+    pub fn new(links: &[[NodeId; 2]]) -> Self {
+        let mut graph = Self::default();
+        graph.insert(links);
+        graph
+    }
+
+    /// Adds links, which take the next numbers.
+    pub fn extend(&mut self, links: &[[NodeId; 2]]) {
+        self.insert(links);
+        for &node in links.as_flattened() {
+            for &(_, link) in &self.incident[node as usize] {
+                self.egos[link as usize].take();
+            }
+        }
+    }
+
+    fn insert(&mut self, links: &[[NodeId; 2]]) {
+        for &[a, b] in links {
+            let link = self.ends.len() as LinkId;
+            self.ends.push([a, b]);
+            self.incident.resize_with(self.incident.len().max(a.max(b) as usize + 1), Vec::new);
+            for (node, other) in [(a, b), (b, a)] {
+                let list = &mut self.incident[node as usize];
+                self.ego_links += 2 * list.len();
+                list.insert(list.partition_point(|entry| entry.0 < other), (other, link));
+            }
+        }
+        self.egos.resize_with(self.ends.len(), OnceLock::new);
+    }
+
+    /// The number of nodes.
+    pub fn node_count(&self) -> usize {
+        self.incident.len()
+    }
+
+    /// The number of links.
+    pub fn link_count(&self) -> usize {
+        self.ends.len()
+    }
+
+    /// The two nodes of a link.
+    #[inline]
+    pub fn ends(&self, link: LinkId) -> [usize; 2] {
+        self.ends[link as usize].map(|node| node as usize)
+    }
+
+    /// The links of a node, each with its other end.
+    #[inline]
+    pub fn incident(&self, node: usize) -> &[(NodeId, LinkId)] {
+        &self.incident[node]
+    }
+
+    /// The link between two nodes, if there is one.
+    #[inline]
+    pub fn link_between(&self, a: usize, b: usize) -> Option<LinkId> {
+        let list = self.incident.get(a)?;
+        list.binary_search_by_key(&(b as NodeId), |entry| entry.0).ok().map(|at| list[at].1)
+    }
+
+    /// The links that share a node with `link`.
+    pub fn ego(&self, link: LinkId) -> Cow<'_, Ego> {
+        if self.ego_links <= REMEMBERED_EGO_LINKS {
+            Cow::Borrowed(self.egos[link as usize].get_or_init(|| self.find_ego(link)))
+        } else {
+            Cow::Owned(self.find_ego(link))
+        }
+    }
+
+    fn find_ego(&self, link: LinkId) -> Ego {
+        let [left, right] = self.ends(link).map(|node| self.incident(node));
+        let mut triangles = Vec::with_capacity(left.len().min(right.len()));
+        let mut open = Vec::with_capacity(left.len() + right.len());
+        let (mut l, mut r) = (0, 0);
+        while l < left.len() && r < right.len() {
+            let order = left[l].0.cmp(&right[r].0);
+            match order {
+                Ordering::Equal => triangles.push([left[l].1, right[r].1]),
+                _ => open.push(if order.is_lt() { left[l].1 } else { right[r].1 }),
+            }
+            l += usize::from(order.is_le());
+            r += usize::from(order.is_ge());
+        }
+        open.extend(left[l..].iter().chain(&right[r..]).map(|entry| entry.1));
+        open.retain(|&other| other != link);
+        Ego { triangles, open }
+    }
+
+    /// Mean local clustering and transitivity.
+    pub fn clustering(&self) -> Clustering {
+        let mut closed = vec![0; self.node_count()];
+        for link in 0..self.link_count() as LinkId {
+            let triangles = self.find_ego(link).triangles.len();
+            self.ends(link).into_iter().for_each(|node| closed[node] += triangles);
+        }
+        let pairs = self.incident.iter().map(|list| list.len() * list.len().saturating_sub(1));
+        let local = closed.iter().zip(pairs.clone()).map(|(&c, p)| c as f64 / p.max(1) as f64);
+        Clustering {
+            mean_local: local.sum::<f64>() / self.node_count().max(1) as f64,
+            transitivity: closed.iter().sum::<usize>() as f64 / pairs.sum::<usize>().max(1) as f64,
+        }
+    }
+}
