@@ -1,0 +1,95 @@
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use linkcast_network::LinkId;
+
+use crate::activity::Activity;
+
+/// `exp(-x)` is 0 in `f64` beyond this.
+const UNDERFLOW: f64 = 746.0;
+/// A term `exp(-x)` beyond this cannot change a sum that is at least 1.
+const NEGLIGIBLE: f64 = 40.0;
+
+/// The weights `exp(-tau * age)` of a window.
+#[derive(Clone, Debug)]
+pub struct Kernel {
+    pub tau: f64,
+    /// Ends with a 0 that stands for every greater age.
+    weights: Arc<[f64]>,
+    /// Contacts more than this many steps before a link's latest one do not affect its sum.
+    pub reach: u32,
+}
+
+impl Kernel {
+    pub fn new(tau: f64, window: usize) -> Self {
+        let ages = window.min((UNDERFLOW / tau).min(1e18) as usize + 1);
+        let weights = (0..ages).map(|age| (-tau * age as f64).exp()).chain([0.0]).collect();
+        Self { tau, weights, reach: (NEGLIGIBLE / tau) as u32 }
+    }
+
+    #[inline]
+    pub fn weight(&self, age: u32) -> f64 {
+        self.weights[(age as usize).min(self.weights.len() - 1)]
+    }
+
+    /// A link's decayed sum as of its latest contact.
+    ///
+    /// It is summed afresh, never by subtracting expired contacts, so that equal histories give
+    /// equal bits and an idle link gives exactly 0.
+    pub fn peak(&self, steps: &VecDeque<u32>) -> f64 {
+        let Some(&latest) = steps.back() else { return 0.0 };
+        if self.tau == 0.0 {
+            return steps.len() as f64;
+        }
+        let ages = steps.iter().rev().map(|step| latest - step);
+        ages.take_while(|&age| age <= self.reach).map(|age| self.weight(age)).sum()
+    }
+}
+
+/// The self-driven tendency (the paper's Eq. 1) of every link, brought up to date on demand.
+#[derive(Clone, Debug)]
+pub struct Decay {
+    pub kernel: Kernel,
+    peaks: Vec<f64>,
+    latest: Vec<u32>,
+    refreshed_at: Vec<usize>,
+    steps_seen: usize,
+}
+
+impl Decay {
+    pub fn new(tau: f64, window: usize) -> Self {
+        let kernel = Kernel::new(tau, window);
+        Self { kernel, peaks: vec![], latest: vec![], refreshed_at: vec![], steps_seen: 0 }
+    }
+
+    pub fn fill(&mut self, activity: &Activity, out: &mut [f64]) {
+        self.catch_up(activity);
+        let (now, weights) = (activity.now(), &self.kernel.weights[..]);
+        let oldest = weights.len() - 1;
+        for ((out, peak), latest) in out.iter_mut().zip(&self.peaks).zip(&self.latest) {
+            *out = peak * weights[((now - latest) as usize).min(oldest)];
+        }
+    }
+
+    fn catch_up(&mut self, activity: &Activity) {
+        let (links, steps) = (activity.link_count(), activity.history.len());
+        self.peaks.resize(links, 0.0);
+        self.latest.resize(links, 0);
+        self.refreshed_at.resize(links, 0);
+        let first = |steps: usize| steps.saturating_sub(activity.window);
+        let entered = activity.history.during(self.steps_seen.max(first(steps))..steps);
+        let left = activity.history.during(first(self.steps_seen)..first(steps));
+        for &link in entered.iter().chain(left) {
+            if std::mem::replace(&mut self.refreshed_at[link as usize], steps) != steps {
+                self.refresh(link, activity);
+            }
+        }
+        self.steps_seen = steps;
+    }
+
+    fn refresh(&mut self, link: LinkId, activity: &Activity) {
+        let steps = activity.steps(link);
+        self.peaks[link as usize] = self.kernel.peak(steps);
+        self.latest[link as usize] = steps.back().copied().unwrap_or(0);
+    }
+}

@@ -1,0 +1,102 @@
+//! The self-driven model: a link's own contacts, decayed by age (Eq. 1).
+
+use linkcast_network::{Graph, LinkId};
+
+use crate::activity::Activity;
+use crate::decay::Decay;
+use crate::{Area, Error, Model, Ranks, Step};
+
+/// Validation scores this close count as a tie.
+const TIE: f64 = 1e-12;
+
+#[derive(Clone)]
+pub struct SelfDriven {
+    activity: Activity,
+    decay: Decay,
+}
+
+impl SelfDriven {
+    pub fn new(tau: f64, window: usize) -> Self {
+        Self { activity: Activity::new(window), decay: Decay::new(tau, window) }
+    }
+}
+
+impl Model for SelfDriven {
+    fn observe(&mut self, graph: &Graph, step: Step<'_>) {
+        self.activity.observe(graph, step.contacts);
+    }
+
+    fn tendencies(&mut self, _: &Graph, _: usize, out: &mut [f64]) {
+        self.decay.fill(&self.activity, out);
+    }
+
+    fn frozen(&self) -> Box<dyn Model> {
+        Box::new(self.clone())
+    }
+}
+
+/// SD with the decay rate that best predicted the latest step.
+pub struct LearnedDecay {
+    activity: Activity,
+    /// In ascending order of `tau`, so that the smallest wins a tie.
+    options: Vec<Decay>,
+    chosen: usize,
+    /// The latest snapshot, held back until it has served for validation.
+    held_back: Option<Vec<LinkId>>,
+    /// The number of candidates before the held-back snapshot, and with it.
+    candidates: [usize; 2],
+}
+
+impl LearnedDecay {
+    pub fn new(mut taus: Vec<f64>, window: usize) -> Self {
+        taus.sort_by(f64::total_cmp);
+        let options = taus.into_iter().map(|tau| Decay::new(tau, window)).collect();
+        let activity = Activity::new(window);
+        Self { activity, options, chosen: 0, held_back: None, candidates: [0; 2] }
+    }
+
+    fn release(&mut self, graph: &Graph) {
+        if let Some(contacts) = self.held_back.take() {
+            self.activity.observe(graph, &contacts);
+        }
+    }
+}
+
+impl Model for LearnedDecay {
+    fn observe(&mut self, graph: &Graph, step: Step<'_>) {
+        self.release(graph);
+        self.held_back = Some(step.contacts.to_vec());
+        self.candidates = [self.candidates[1], graph.link_count()];
+    }
+
+    fn fit(&mut self, graph: &Graph) -> Result<(), Error> {
+        if let Some(latest) = &self.held_back {
+            let (mut scores, mut ranks) = (vec![0.0; self.candidates[0]], Ranks::default());
+            let mut best = f64::NEG_INFINITY;
+            self.chosen = 0;
+            for (at, option) in self.options.iter_mut().enumerate() {
+                option.fill(&self.activity, &mut scores);
+                let fit = ranks.area(Area::AveragePrecision, &scores, latest);
+                if fit > best + TIE {
+                    (best, self.chosen) = (fit, at);
+                }
+            }
+        }
+        self.release(graph);
+        Ok(())
+    }
+
+    fn tendencies(&mut self, graph: &Graph, _: usize, out: &mut [f64]) {
+        self.release(graph);
+        self.options[self.chosen].fill(&self.activity, out);
+    }
+
+    fn frozen(&self) -> Box<dyn Model> {
+        let (activity, decay) = (self.activity.clone(), self.options[self.chosen].clone());
+        Box::new(SelfDriven { activity, decay })
+    }
+
+    fn parameters(&self) -> Vec<f64> {
+        vec![self.options[self.chosen].kernel.tau]
+    }
+}
