@@ -1,0 +1,205 @@
+//! Column names and their usual synonyms.
+
+use super::Reason;
+use super::layout::Columns;
+use super::sample::Line;
+
+/// From the most to the least certain.
+const TIMES: [&[&str]; 3] = [
+    &["t"],
+    &[
+        "time",
+        "timestamp",
+        "ts",
+        "datetime",
+        "unixtime",
+        "epoch",
+        "contacttime",
+        "eventtime",
+        "timeofday",
+    ],
+    &["when", "date", "step", "timestep", "frame", "tick", "seconds"],
+];
+const INTERVALS: [[&str; 2]; 9] = [
+    ["start", "end"],
+    ["start", "stop"],
+    ["begin", "end"],
+    ["onset", "terminus"],
+    ["starttime", "endtime"],
+    ["tstart", "tend"],
+    ["timestart", "timeend"],
+    ["startdate", "enddate"],
+    ["starttime", "stoptime"],
+];
+const PAIRS: [[&str; 2]; 18] = [
+    ["i", "j"],
+    ["u", "v"],
+    ["u", "i"],
+    ["a", "b"],
+    ["1", "2"],
+    ["source", "target"],
+    ["source", "destination"],
+    ["src", "dst"],
+    ["src", "dest"],
+    ["src", "tgt"],
+    ["from", "to"],
+    ["sender", "receiver"],
+    ["sender", "recipient"],
+    ["ego", "alter"],
+    ["tail", "head"],
+    ["user", "item"],
+    ["first", "second"],
+    ["actor", "partner"],
+];
+/// Words that may surround the names of a pair, as in `user_a` and `source_id`.
+const PERSON_WORDS: [&str; 14] = [
+    "participant",
+    "individual",
+    "person",
+    "vertex",
+    "device",
+    "animal",
+    "badge",
+    "agent",
+    "actor",
+    "node",
+    "user",
+    "name",
+    "tag",
+    "id",
+];
+const SCORES: [&str; 6] = ["score", "probability", "prob", "prediction", "tendency", "p"];
+const UNITS: [&str; 12] = [
+    "ms",
+    "us",
+    "ns",
+    "s",
+    "sec",
+    "seconds",
+    "milliseconds",
+    "min",
+    "minutes",
+    "h",
+    "hours",
+    "days",
+];
+
+/// A file's column names.
+#[derive(Clone)]
+pub struct Header {
+    pub line: usize,
+    pub names: Vec<String>,
+}
+
+/// Lower case without punctuation.
+fn key(name: &str) -> String {
+    name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
+
+/// The key of a name without a closing unit, and that unit: `Time (ms)`, `time_s`.
+fn with_unit(name: &str) -> (String, Option<&'static str>) {
+    let name = name.trim_end_matches([')', ']', ' ']);
+    if let Some((stem, last)) = name.rsplit_once(|c: char| !c.is_alphanumeric()) {
+        let unit = UNITS.into_iter().find(|unit| last.eq_ignore_ascii_case(unit));
+        if unit.is_some() || last.eq_ignore_ascii_case("utc") {
+            return (key(stem), unit);
+        }
+    }
+    (key(name), None)
+}
+
+impl Header {
+    pub fn new(line: &Line) -> Self {
+        let names = line.fields.iter().map(|field| String::from_utf8_lossy(field).trim().into());
+        Self { line: line.number, names: names.collect() }
+    }
+
+    pub fn listed(&self) -> String {
+        self.names.iter().map(crate::error::quoted).collect::<Vec<_>>().join(", ")
+    }
+
+    /// The places of the names that match once `simplify` has been applied to them.
+    fn matching(&self, wanted: &[&str], simplify: impl Fn(&str) -> String) -> Vec<usize> {
+        (0..self.names.len())
+            .filter(|&at| wanted.contains(&simplify(&self.names[at]).as_str()))
+            .collect()
+    }
+
+    /// The column that a user named.
+    pub fn find(&self, name: &str) -> Option<usize> {
+        let loosely =
+            || self.matching(&[&key(name)], key).first().copied().filter(|_| !key(name).is_empty());
+        self.names.iter().position(|own| own == name).or_else(loosely)
+    }
+
+    pub fn unit(&self, column: usize) -> Option<&'static str> {
+        with_unit(self.names.get(column)?).1
+    }
+
+    fn only(&self, found: &[usize], role: &str) -> Reason<Option<usize>> {
+        if let [a, b, ..] = found {
+            let (line, [a, b]) =
+                (self.line, [a, b].map(|&at| crate::error::quoted(&self.names[at])));
+            return Err(format!(
+                "line {line}: both {a} and {b} could be {role}; choose with --columns"
+            ));
+        }
+        Ok(found.first().copied())
+    }
+
+    fn pair(
+        &self,
+        pairs: &[[&str; 2]],
+        role: &str,
+        simplify: impl Fn(&str) -> String,
+    ) -> Reason<Option<[usize; 2]>> {
+        let simplified: Vec<String> = self.names.iter().map(|name| simplify(name)).collect();
+        for pair in pairs
+            .iter()
+            .filter(|pair| pair.iter().all(|name| simplified.iter().any(|own| own == name)))
+        {
+            let [a, b] = pair.map(|name| self.only(&self.matching(&[name], &simplify), role));
+            if let (Some(a), Some(b)) = (a?, b?) {
+                return Ok(Some([a, b]));
+            }
+        }
+        Ok(None)
+    }
+
+    /// The columns of the two ids, if their names are known.
+    pub fn ids(&self) -> Reason<Option<[usize; 2]>> {
+        let bare = |name: &str| {
+            let strip = |name: String, word: &&str| {
+                let rest = name
+                    .strip_prefix(word)
+                    .or_else(|| name.strip_suffix(word))
+                    .filter(|rest| !rest.is_empty());
+                rest.map_or_else(|| name.clone(), String::from)
+            };
+            PERSON_WORDS.iter().fold(key(name), strip)
+        };
+        self.pair(&PAIRS, "an id", key)?
+            .map_or_else(|| self.pair(&PAIRS, "an id", bare), |ids| Ok(Some(ids)))
+    }
+
+    /// The columns of the time, or of an interval's start and end, if their names are known.
+    pub fn times(&self) -> Reason<Option<(usize, Option<usize>)>> {
+        let stem = |name: &str| with_unit(name).0;
+        let ranks = TIMES.map(|names| self.matching(names, stem));
+        if let Some([start, end]) = self.pair(&INTERVALS, "part of the interval", stem)? {
+            self.only(&[&[start], &ranks[0][..], &ranks[1][..]].concat(), "the time")?;
+            return Ok(Some((start, Some(end))));
+        }
+        let best = ranks.into_iter().find(|found| !found.is_empty()).unwrap_or_default();
+        Ok(self.only(&best, "the time")?.map(|time| (time, None)))
+    }
+
+    /// A column with the day, to go with a time column that has only the clock.
+    pub fn date(&self, columns: &Columns) -> Option<usize> {
+        self.matching(&["date", "day"], key).into_iter().find(|&at| at != columns.time)
+    }
+
+    pub fn score(&self) -> Option<usize> {
+        SCORES.iter().find_map(|name| self.find(name))
+    }
+}

@@ -1,0 +1,26 @@
+//! From a file to a network: lines, fields, layout, rows, bins.
+
+mod binning;
+mod datetime;
+mod fields;
+mod filter;
+mod header;
+mod ids;
+mod inference;
+mod layout;
+mod lines;
+pub(crate) mod number;
+mod options;
+pub(crate) mod parquet;
+mod recording;
+mod rows;
+mod sample;
+mod time;
+
+pub use binning::{Binning, Loaded};
+pub use options::{DateOrder, DecimalMark, ReadOptions};
+pub use recording::{Recording, RowCounts};
+pub use time::format_time;
+
+/// What went wrong and the way out; the caller adds the place.
+type Reason<T> = Result<T, String>;

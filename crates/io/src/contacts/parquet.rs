@@ -1,0 +1,79 @@
+//! Parquet, presented as CSV so that one reader serves every format.
+
+use std::io::{self, Cursor, Read};
+
+use polars::prelude::{AnyValue, DataFrame, ParquetReader, PolarsResult, SerReader, TimeUnit};
+
+use crate::limits;
+
+const ROWS_AT_ONCE: usize = 4096;
+
+pub fn as_csv(bytes: Vec<u8>) -> io::Result<impl Read> {
+    let load = move || -> PolarsResult<Option<DataFrame>> {
+        let mut reader = ParquetReader::new(Cursor::new(bytes));
+        (reader.num_rows()? <= limits::ROWS).then(|| reader.finish()).transpose()
+    };
+    // polars panics on some damaged files.
+    let loaded = std::panic::catch_unwind(load).map_err(|_| "its pages do not decode".to_owned());
+    let frame = loaded.and_then(|frame| frame.map_err(|error| error.to_string()));
+    let frame = frame
+        .map_err(|cause| io::Error::new(io::ErrorKind::InvalidData, format!("Parquet: {cause}")))?;
+    let frame = frame.ok_or_else(|| {
+        io::Error::other(format!("it has more than the limit of {} rows", limits::ROWS))
+    })?;
+    Ok(Rendered { frame, next_row: 0, text: Cursor::default() })
+}
+
+struct Rendered {
+    frame: DataFrame,
+    next_row: usize,
+    text: Cursor<Vec<u8>>,
+}
+
+impl Read for Rendered {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if self.text.position() as usize == self.text.get_ref().len()
+            && self.next_row < self.frame.height()
+        {
+            let mut writer = crate::table::csv_writer(Vec::new());
+            if self.next_row == 0 {
+                writer.write_record(
+                    self.frame.columns().iter().map(|column| column.name().as_bytes()),
+                )?;
+            }
+            let chunk = self.frame.slice(self.next_row as i64, ROWS_AT_ONCE);
+            let series: Vec<_> =
+                chunk.columns().iter().map(|c| c.as_materialized_series().rechunk()).collect();
+            let mut columns: Vec<_> = series.iter().map(|series| series.iter()).collect();
+            for _ in 0..chunk.height() {
+                writer.write_record(columns.iter_mut().filter_map(Iterator::next).map(cell))?;
+            }
+            self.next_row += ROWS_AT_ONCE;
+            self.text = Cursor::new(writer.into_inner().map_err(io::Error::other)?);
+        }
+        self.text.read(buffer)
+    }
+}
+
+fn cell(value: AnyValue<'_>) -> String {
+    let moment = |nanos: i128, is_zoned: bool| match jiff::Timestamp::from_nanosecond(nanos) {
+        Ok(moment) if is_zoned => moment.to_string(),
+        Ok(moment) => jiff::tz::Offset::UTC.to_datetime(moment).to_string(),
+        Err(_) => "out of range".into(),
+    };
+    let nanos = |count: i64, unit| match unit {
+        TimeUnit::Nanoseconds => i128::from(count),
+        TimeUnit::Microseconds => i128::from(count) * 1000,
+        TimeUnit::Milliseconds => i128::from(count) * 1_000_000,
+    };
+    match value {
+        AnyValue::Null => String::new(),
+        AnyValue::Float64(number) => number.to_string(),
+        AnyValue::Float32(number) => number.to_string(),
+        AnyValue::Binary(bytes) => String::from_utf8_lossy(bytes).into(),
+        AnyValue::Date(days) => moment(i128::from(days) * 86_400_000_000_000, false),
+        AnyValue::Datetime(count, unit, zone) => moment(nanos(count, unit), zone.is_some()),
+        AnyValue::Duration(count, unit) => format!("{}e-9", nanos(count, unit)),
+        other => other.str_value().into(),
+    }
+}

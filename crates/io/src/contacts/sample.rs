@@ -1,0 +1,141 @@
+//! The start of a file, split into fields, from which its layout is judged.
+
+use super::fields::{Delimiter, Splitter};
+use super::lines::first_line;
+use super::{Reason, number, time};
+use crate::error::quoted;
+
+/// The header is looked for among this many lines with content, and any number of comments.
+const LEADING_LINES: usize = 40;
+/// Besides those, about this many evenly spread lines are split.
+const SPREAD_LINES: usize = 400;
+
+pub struct Line {
+    pub number: usize,
+    pub is_comment: bool,
+    /// Without the comment mark.
+    pub fields: Vec<Vec<u8>>,
+}
+
+impl Line {
+    pub fn get(&self, at: usize) -> &[u8] {
+        self.fields.get(at).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn could_be_data(&self) -> bool {
+        !self.is_comment
+            && self.fields.len() >= 3
+            && self.fields.iter().any(|f| time::any_reading(f).is_some())
+    }
+
+    pub fn shown(&self) -> String {
+        self.fields.iter().take(12).map(quoted).collect::<Vec<_>>().join(", ")
+    }
+}
+
+/// The text of a comment line, without its mark.
+#[inline]
+pub fn comment(line: &[u8]) -> Option<&[u8]> {
+    let line = line.trim_ascii_start();
+    // A spreadsheet quotes a comment that holds its delimiter.
+    let line = line.strip_prefix(b"\"").filter(|rest| rest.starts_with(b"# ")).unwrap_or(line);
+    let marks = line.iter().take_while(|byte| b"#%".contains(byte)).count();
+    if marks > 0 { Some(&line[marks..]) } else { line.strip_prefix(b"//") }
+}
+
+pub struct Sample<'a> {
+    /// Every line with content in the head, with its number.
+    texts: Vec<(usize, &'a [u8])>,
+    pub delimiter: Delimiter,
+    pub lines: Vec<Line>,
+    /// How many of the lines are the file's first ones.
+    pub leading: usize,
+}
+
+impl<'a> Sample<'a> {
+    pub fn new(mut head: &'a [u8]) -> Reason<Self> {
+        if head[..head.len().min(4096)].contains(&0) {
+            return Err("this is not text in UTF-8; if it is UTF-16 without a byte-order mark, add --encoding utf-16le".into());
+        }
+        let mut texts = Vec::new();
+        for number in 1.. {
+            let (line, taken) = first_line(head);
+            head = &head[taken..];
+            if taken == 0 {
+                break;
+            } else if line.iter().any(|byte| !b" \t,;".contains(byte)) {
+                texts.push((number, line));
+            }
+        }
+        let content = texts.iter().enumerate().filter(|text| comment(text.1.1).is_none());
+        let content: Vec<_> = content.take(LEADING_LINES).collect();
+        let leading =
+            content.last().ok_or("the file has no rows; it should have one contact per line")?.0
+                + 1;
+        let delimiter = choose_delimiter(&content.iter().map(|text| text.1.1).collect::<Vec<_>>())?;
+        let mut sample = Self { texts, delimiter, lines: Vec::new(), leading };
+        sample.split(SPREAD_LINES);
+        Ok(sample)
+    }
+
+    /// Splits the leading lines and about `count` of the others.
+    pub fn split(&mut self, count: usize) {
+        let (first, rest) = self.texts.split_at(self.leading);
+        let mut splitter = Splitter::new(self.delimiter);
+        let chosen = first.iter().chain(rest.iter().step_by(rest.len().div_ceil(count).max(1)));
+        let split = |&(number, text): &(usize, &[u8])| {
+            let comment = comment(text);
+            let fields = splitter.split(comment.unwrap_or(text)).map(|fields| fields.to_vec());
+            Line { number, is_comment: comment.is_some(), fields: fields.unwrap_or_default() }
+        };
+        self.lines = chosen.map(split).collect();
+    }
+
+    /// The lines after `header` that could be contacts.
+    pub fn data(&self, header: usize) -> Vec<&Line> {
+        self.lines.iter().filter(|line| line.number > header && line.could_be_data()).collect()
+    }
+
+    /// Whether dates with clock times may need their blanks mended.
+    pub fn has_clock_times(&self) -> bool {
+        self.lines
+            .iter()
+            .any(|line| !line.is_comment && line.fields.iter().any(|field| field.contains(&b':')))
+    }
+}
+
+fn choose_delimiter(lines: &[&[u8]]) -> Reason<Delimiter> {
+    let rows = Delimiter::ALL.map(|delimiter| {
+        if let Delimiter::Byte(byte) = delimiter
+            && !lines.iter().any(|line| line.contains(&byte))
+        {
+            return 0;
+        }
+        let mut splitter = Splitter::new(delimiter);
+        // Two numbers in one of the first fields mean that tabs and spaces are mixed.
+        let is_pair = |field: &[u8]| {
+            let parts: Vec<_> = field.split(|&byte| byte == b' ').map(number::digits).collect();
+            delimiter == Delimiter::Byte(b'\t')
+                && parts.len() == 2
+                && parts.iter().all(Option::is_some)
+        };
+        let fits = |line: &&&[u8]| {
+            splitter.split(line).is_some_and(|fields| {
+                fields.len() >= 3 && !(0..3).any(|at| is_pair(fields.get(at)))
+            })
+        };
+        lines.iter().filter(fits).count()
+    });
+    let most = rows.iter().copied().max().unwrap_or(0);
+    // Blanks also split titles and notes, so they win only when nothing else comes near.
+    let is_enough = |rows: usize| rows > 0 && (2 * rows > most || rows >= 3);
+    let found =
+        Delimiter::ALL.into_iter().zip(rows).find(|entry| is_enough(entry.1) && 4 * entry.1 > most);
+    found.map(|entry| entry.0).ok_or_else(|| {
+        format!(
+            "a contact needs a time and two ids, but no line has three fields (the first is {}); \
+             separate them by commas, semicolons, tabs or blanks",
+            quoted(lines[0])
+        )
+    })
+}

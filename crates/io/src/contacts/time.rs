@@ -1,0 +1,130 @@
+//! The time column: settling how it is written, reading it, and writing times back the same way.
+
+use linkcast_network::{Clock, Notation};
+
+use super::datetime::{self, Moment};
+use super::number::{self, NANOS};
+use super::{DateOrder, DecimalMark, ReadOptions, Reason};
+use crate::error::quoted;
+
+const MARKS: [DecimalMark; 2] = [DecimalMark::Point, DecimalMark::Comma];
+const ORDERS: [DateOrder; 2] = [DateOrder::Dmy, DateOrder::Mdy];
+
+/// A rough value for any way of writing a time, and whether it is a date or clock time.
+pub fn any_reading(text: &[u8]) -> Option<(f64, bool)> {
+    if let Some(value) = number::digits(text) {
+        return Some((value as f64, false));
+    }
+    if !text.iter().any(u8::is_ascii_digit) {
+        return None;
+    }
+    let number =
+        MARKS.iter().find_map(|&mark| number::with_mark(text, mark)).map(|nanos| (nanos, false));
+    let moment =
+        || ORDERS.iter().find_map(|&order| datetime::parse(text, order)).map(|m| (m.nanos, true));
+    number.or_else(moment).map(|(nanos, is_moment)| (nanos as f64 / NANOS as f64, is_moment))
+}
+
+/// Reads the times of one file, which must all be written alike.
+pub enum TimeFormat {
+    Number(DecimalMark),
+    Moment { order: DateOrder, has_date: bool, has_offset: bool },
+}
+
+/// Picks between two ways of reading: the only one that reads the most cells, or either if they
+/// agree throughout. Otherwise returns a cell on which they differ.
+fn settle<W: Copy, T: PartialEq>(
+    cells: &[(usize, Vec<u8>)],
+    ways: [W; 2],
+    read: impl Fn(&[u8], W) -> Option<T>,
+) -> Result<W, &(usize, Vec<u8>)> {
+    let (mut lead, mut differing) = (0_i64, None);
+    for cell in cells {
+        match ways.map(|way| read(&cell.1, way)) {
+            [Some(a), Some(b)] if a != b => differing = differing.or(Some(cell)),
+            [a, b] => lead += i64::from(a.is_some()) - i64::from(b.is_some()),
+        }
+    }
+    differing.filter(|_| lead == 0).map_or(Ok(ways[usize::from(lead < 0)]), Err)
+}
+
+impl TimeFormat {
+    /// Settles the format from cells with their line numbers. Where points could group thousands,
+    /// as in files with semicolons, `1.020` is as ambiguous as `1,020`.
+    pub fn settle(
+        cells: &[(usize, Vec<u8>)],
+        options: &ReadOptions,
+        points_may_group: bool,
+    ) -> Reason<Self> {
+        let first = cells.iter().find_map(|cell| Some((&cell.1, any_reading(&cell.1)?.1)));
+        let Some((first, true)) = first else {
+            let mark = options.decimal.map_or_else(|| settle(cells, MARKS, number::with_mark), Ok);
+            return match mark {
+                Ok(mark) => Ok(Self::Number(mark)),
+                Err((_, text)) if !points_may_group && !text.contains(&b',') => {
+                    Ok(Self::Number(DecimalMark::Point))
+                }
+                Err((line, text)) => Err(format!(
+                    "line {line}: the time {} could have decimals or grouped thousands; \
+                     name the decimal mark with --decimal point or --decimal comma",
+                    quoted(text)
+                )),
+            };
+        };
+        let order = options.date_order.map_or_else(|| settle(cells, ORDERS, datetime::parse), Ok);
+        let order = order.map_err(|(line, text)| {
+            format!("line {line}: {} could start with the day or the month; say which with --date-order dmy or --date-order mdy", quoted(text))
+        })?;
+        let moment = ORDERS.iter().find_map(|&order| datetime::parse(first, order));
+        let (has_date, has_offset) =
+            moment.map_or((true, false), |m| (m.has_date, m.offset.is_some()));
+        Ok(Self::Moment { order, has_date, has_offset })
+    }
+
+    /// The time in billionths of its unit, and its offset from UTC.
+    pub fn read(&self, text: &[u8]) -> Reason<(i128, Option<i32>)> {
+        let problem = |what: &str| Err(format!("the time {} {what}", quoted(text)));
+        if text.is_empty() {
+            return Err("the row has no time; fill it in or delete the row".into());
+        }
+        match *self {
+            Self::Number(_) if number::is_abbreviated(text) => problem(
+                "has lost digits in a spreadsheet; format the column as whole numbers and export it again",
+            ),
+            Self::Number(mark) => match number::with_mark(text, mark) {
+                Some(nanos) => Ok((nanos, None)),
+                None => problem(
+                    "is not a number like the other times; correct it, or check --columns and --decimal",
+                ),
+            },
+            Self::Moment { order, has_date, has_offset } => match datetime::parse(text, order) {
+                Some(Moment { offset, .. }) if offset.is_some() != has_offset => problem(
+                    "differs from the others in having a UTC offset; give all times one, or none",
+                ),
+                Some(moment) if moment.has_date == has_date => Ok((moment.nanos, moment.offset)),
+                _ => problem(
+                    "is not a date-time like the other times; correct it, or check --columns and --date-order",
+                ),
+            },
+        }
+    }
+}
+
+/// Writes a time in ticks as the source wrote its times: as a number, or in ISO 8601.
+pub fn format_time(ticks: i64, clock: &Clock) -> String {
+    let per_unit = clock.ticks_per_unit();
+    if let Notation::DateTime(offset) = clock.notation
+        && let Ok(moment) =
+            jiff::Timestamp::from_nanosecond(i128::from(ticks) * (NANOS / i128::from(per_unit)))
+        && let Ok(zone) = jiff::tz::Offset::from_seconds(offset.unwrap_or(0))
+    {
+        return match offset {
+            Some(_) => moment.display_with_offset(zone).to_string(),
+            None => zone.to_datetime(moment).to_string(),
+        };
+    }
+    let (sign, size) = (if ticks < 0 { "-" } else { "" }, ticks.abs());
+    let text =
+        format!("{sign}{}.{:02$}", size / per_unit, size % per_unit, clock.decimals as usize);
+    text.trim_end_matches('0').trim_end_matches('.').into()
+}

@@ -1,0 +1,89 @@
+use std::collections::BTreeSet;
+use std::io::{ErrorKind, Write};
+use std::path::{Component, Path, PathBuf};
+
+use crate::{Error, Result};
+
+/// The record of what linkcast wrote in a folder: one `hash path` line per file.
+const LEDGER: &str = ".linkcast-files";
+
+/// Writes a file so that a crash leaves either the old content or the new.
+pub fn write_atomically(
+    path: &Path,
+    write: impl FnOnce(&mut dyn Write) -> std::io::Result<()>,
+) -> Result<()> {
+    let attempt = || {
+        let folder = path.parent().filter(|p| !p.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        std::fs::create_dir_all(folder)?;
+        // `File::create_new` gives the usual permissions, where a temporary file is private.
+        let mut file = tempfile::Builder::new()
+            .prefix(".linkcast-tmp")
+            .make_in(folder, |path| std::fs::File::create_new(path))?;
+        write(&mut file)?;
+        file.persist(path)?;
+        Ok(())
+    };
+    attempt().map_err(|error: std::io::Error| {
+        Error::at(format_args!("cannot write {}", path.display()), error)
+    })
+}
+
+/// A folder of outputs, in which linkcast replaces only what it wrote itself and deletes nothing.
+pub struct OutputFolder(pub PathBuf);
+
+impl OutputFolder {
+    /// Writes all the files, or none if one of them would replace somebody else's work.
+    pub fn write(&self, files: &[(String, Vec<u8>)]) -> Result<()> {
+        let line =
+            |name: &str, bytes: &[u8]| format!("{} {name}", &blake3::hash(bytes).to_hex()[..32]);
+        let ledger = std::fs::read_to_string(self.0.join(LEDGER)).unwrap_or_default();
+        let mut known: BTreeSet<String> = ledger.lines().map(String::from).collect();
+        let (mut changed, mut foreign) = (Vec::new(), Vec::new());
+        for (name, bytes) in files {
+            if !Path::new(name).components().all(|part| matches!(part, Component::Normal(_))) {
+                return Err(Error(format!("`{name}` would lie outside {}", self.0.display())));
+            }
+            match std::fs::read(self.0.join(name)) {
+                Ok(present) if present == *bytes => {}
+                Ok(present) if !known.contains(&line(name, &present)) => {
+                    foreign.push(name.as_str())
+                }
+                Err(error) if error.kind() != ErrorKind::NotFound => {
+                    return Err(Error::at(self.0.join(name).display(), error));
+                }
+                _ => changed.push((name, bytes)),
+            }
+        }
+        if !foreign.is_empty() {
+            return Err(Error(format!(
+                "{} holds files that linkcast did not write, or that were edited since: {}. \
+                 Nothing was written; move them away or choose another --out",
+                self.0.display(),
+                foreign.join(", ")
+            )));
+        }
+        // While files are being replaced both versions count as ours, so a rerun can finish.
+        let current: BTreeSet<String> =
+            files.iter().map(|(name, bytes)| line(name, bytes)).collect();
+        known.extend(current.iter().cloned());
+        self.record(&known)?;
+        for (name, bytes) in changed {
+            write_atomically(&self.0.join(name), |out| out.write_all(bytes))?;
+        }
+        known.retain(|entry| {
+            current.contains(entry) || files.iter().all(|file| file.0 != name_in(entry))
+        });
+        self.record(&known)
+    }
+
+    fn record(&self, entries: &BTreeSet<String>) -> Result<()> {
+        let mut entries: Vec<_> = entries.iter().collect();
+        entries.sort_by_key(|entry| name_in(entry));
+        let text: String = entries.into_iter().flat_map(|entry| [entry, "\n"]).collect();
+        write_atomically(&self.0.join(LEDGER), |out| out.write_all(text.as_bytes()))
+    }
+}
+
+fn name_in(entry: &str) -> &str {
+    entry.split_once(' ').map_or("", |parts| parts.1)
+}

@@ -1,0 +1,37 @@
+//! Reading contact files as people save them, fetching the catalogued data sets, and writing
+//! result tables.
+//!
+//! The reader takes a layout only when the file leaves one reading. Otherwise it stops with a
+//! message that names the setting to give.
+//!
+//! ```
+//! use linkcast_io::{ReadOptions, Recording, Source};
+//!
+//! let text = "Time;Source;Target\r\n0;Ana;Bo\r\n20;Bo;Ana\r\n";
+//! let source = Source::Bytes { name: "example".into(), bytes: text.as_bytes().into() };
+//! let loaded = Recording::read(&source, &ReadOptions::default())?.into_network(&Default::default())?;
+//! assert_eq!((loaded.network.link_count(), loaded.network.step_count()), (1, 2));
+//! # Ok::<(), linkcast_io::Error>(())
+//! ```
+
+mod catalog;
+mod contacts;
+mod download;
+mod duration;
+mod error;
+mod folder;
+pub mod limits;
+mod source;
+mod spreadsheet;
+mod table;
+
+pub use catalog::{Catalog, CatalogEntry, Locations, digest};
+pub use contacts::{
+    Binning, DateOrder, DecimalMark, Loaded, ReadOptions, Recording, RowCounts, format_time,
+};
+pub use download::{Downloader, Transfer};
+pub use duration::Duration;
+pub use error::{Error, Result};
+pub use folder::{OutputFolder, write_atomically};
+pub use source::{Source, read_text};
+pub use table::{Table, Value};
