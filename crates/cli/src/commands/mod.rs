@@ -1,0 +1,50 @@
+mod about;
+mod contacts;
+mod specs;
+
+use anyhow::Result;
+use clap::CommandFactory;
+use linkcast_figures::Report;
+use linkcast_suite::Workspace;
+
+use crate::arguments::{Arguments, Command, Figures};
+use crate::print;
+
+pub fn run(Arguments { command, general }: Arguments) -> Result<()> {
+    if let Some(threads) = general.threads {
+        rayon::ThreadPoolBuilder::new().num_threads(threads.get().min(1024)).build_global()?;
+    }
+    match command {
+        Command::Inspect(input) => contacts::inspect(&input, &general),
+        Command::Analyze(arguments) => contacts::analyze(&arguments, &general),
+        Command::Forecast(arguments) => contacts::forecast(arguments, &general),
+        Command::Memory(arguments) => contacts::memory(&arguments, &general),
+        Command::Evaluate(arguments) => contacts::evaluate(&arguments, &general),
+        Command::Rollout(arguments) => contacts::rollout(&arguments, &general),
+        Command::Score(arguments) => contacts::score(&arguments, &general),
+        Command::Reproduce(arguments) => specs::reproduce(&arguments, &general),
+        Command::Run(arguments) => specs::run(&arguments, &general),
+        Command::Verify(arguments) => specs::verify(&arguments, &general),
+        Command::Task(arguments) => specs::task(&arguments, &general),
+        Command::Models => about::models(general.json),
+        Command::Schema => print::out(linkcast_suite::schema()),
+        Command::Figures(Figures { out, formats }) => {
+            let files = Report::redraw(&out, &formats)?;
+            print::note(format_args!("drew {files} files in {}", out.display()));
+            Ok(())
+        }
+        Command::Init { folder } => {
+            let files = Workspace::init(&folder)?;
+            print::note(format_args!(
+                "wrote {files} files to {}",
+                folder.join("experiments").display()
+            ));
+            Ok(())
+        }
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "linkcast", &mut script);
+            print::out(String::from_utf8_lossy(&script))
+        }
+    }
+}

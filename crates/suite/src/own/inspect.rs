@@ -1,0 +1,108 @@
+use linkcast_io::{RowCounts, format_time};
+use linkcast_network::Network;
+use serde_json::json;
+
+use super::{Contacts, spoken};
+use crate::spec::Json;
+
+const LONGEST_GAPS: usize = 3;
+/// Steps with fewer contacts than this on average may come from times that are too fine...
+const SPARSE: f64 = 2.0;
+/// ...unless consecutive steps are at least this alike, as they are on a sensor's own grid.
+const ALIKE: f64 = 0.2;
+/// A proposed bin gathers at least this many rows per step.
+const FILLED: f64 = 4.0;
+const ROUND_WIDTHS: [(f64, &str); 13] = [
+    (0.01, "10ms"),
+    (0.1, "100ms"),
+    (1.0, "1s"),
+    (5.0, "5s"),
+    (20.0, "20s"),
+    (60.0, "1min"),
+    (300.0, "5min"),
+    (900.0, "15min"),
+    (3600.0, "1h"),
+    (10_800.0, "3h"),
+    (21_600.0, "6h"),
+    (86_400.0, "1d"),
+    (604_800.0, "7d"),
+];
+
+impl Contacts {
+    /// The load report: sizes, where every row went, gaps, and a bin where times are too fine.
+    pub fn inspect(&self) -> Json {
+        let (network, RowCounts { read, kept, merged, loops, filtered }) =
+            (&self.data.network, self.rows);
+        let clock = network.clock();
+        let mut sizes: Vec<usize> = network.snapshots().iter().map(<[_]>::len).collect();
+        let busy: Vec<i64> = network
+            .times()
+            .iter()
+            .zip(&sizes)
+            .filter(|step| *step.1 > 0)
+            .map(|step| *step.0)
+            .collect();
+        sizes.sort_unstable();
+        let resolution = network.resolution();
+        let mut gaps: Vec<_> = busy
+            .windows(2)
+            .map(|pair| (pair[0] - pair[1], pair[0]))
+            .filter(|gap| -gap.0 > resolution)
+            .collect();
+        gaps.sort_unstable();
+        let in_units = |ticks: i64| ticks as f64 / clock.ticks_per_unit() as f64;
+        let gap = |&(length, after): &(i64, i64)| json!({ "after": format_time(after, clock), "length": in_units(-length), "text": spoken(-length, clock) });
+        let contacts = network.snapshots().contact_count();
+        json!({
+            "nodes": network.node_count(),
+            "links": network.link_count(),
+            "steps": network.step_count(),
+            "contacts": contacts,
+            "rows": { "read": read, "kept": kept, "merged": merged, "loops": loops, "filtered": filtered },
+            "columns": self.columns,
+            "delimiter": self.delimiter,
+            "first": format_time(busy[0], clock),
+            "last": format_time(busy[busy.len() - 1], clock),
+            "resolution": in_units(resolution),
+            "resolution_text": spoken(resolution, clock),
+            "empty_steps": sizes.len() - busy.len(),
+            "contacts_per_step": { "mean": contacts as f64 / sizes.len() as f64, "median": sizes[sizes.len() / 2], "max": sizes[sizes.len() - 1] },
+            "longest_gaps": gaps.iter().take(LONGEST_GAPS).map(gap).collect::<Vec<_>>(),
+            "suggested_bin": self.suggested_bin(),
+        })
+    }
+
+    /// A value for `--bin`, where steps hold about one contact each because times are too fine.
+    pub fn suggested_bin(&self) -> Option<String> {
+        let network = &self.data.network;
+        let contacts = network.snapshots().contact_count() as f64;
+        if network.keeps_empty_steps()
+            || contacts >= SPARSE * network.step_count() as f64
+            || linkcast_memory::jaccard_at(network, 1) >= ALIKE
+        {
+            return None;
+        }
+        let per_unit = network.clock().ticks_per_unit() as f64;
+        let widths: Vec<(f64, String)> = match network.clock().unit_seconds {
+            Some(unit) => {
+                ROUND_WIDTHS.iter().map(|&(seconds, name)| (seconds / unit, name.into())).collect()
+            }
+            None => (1..18)
+                .map(|power| 10_f64.powi(power))
+                .map(|units| (units, units.to_string()))
+                .collect(),
+        };
+        let steps =
+            |units: f64| steps_when_binned(network, (units * per_unit).max(1.0) as i64) as f64;
+        widths
+            .into_iter()
+            .find(|width| contacts >= FILLED * steps(width.0))
+            .filter(|width| steps(width.0) >= 10.0)
+            .map(|width| width.1)
+    }
+}
+
+fn steps_when_binned(network: &Network, width: i64) -> usize {
+    let origin = network.times()[0];
+    network.times().chunk_by(|a, b| (a - origin) / width == (b - origin) / width).count()
+}
