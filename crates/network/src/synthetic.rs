@@ -64,3 +64,20 @@ fn guest_of(host: NodeId, is_break: bool, people: u32, random: &mut impl Rng) ->
     let distance = 1 + (random.gen_range(0.0_f64..1.0).powi(3) * f64::from(TEAM_SIZE - 1)) as u32;
     (host - host % TEAM_SIZE + (host + distance) % TEAM_SIZE) % people
 }
+
+/// Generates a small, dense network for property tests: every pair is a two-state Markov chain of
+/// its own, and some pairs are never active. Empty steps are dropped.
+pub fn flickering(people: u32, steps: usize, seed: u64) -> Network {
+    let mut random = generator(seed, 1);
+    let mut rows = vec![(0, 0, 1)];
+    for (a, b) in (0..people).flat_map(|a| (0..a).map(move |b| (a, b))) {
+        let (begins, stays) =
+            (random.gen_range(-0.1_f64..0.15).max(0.0), random.gen_range(0.0..0.9));
+        let mut is_active = false;
+        for step in 0..steps as i64 {
+            is_active = random.gen_bool(if is_active { stays } else { begins });
+            rows.extend(is_active.then_some((step * STEP_SECONDS, a, b)));
+        }
+    }
+    Network::from_rows(rows)
+}

@@ -77,7 +77,7 @@ impl<'a> Column<'a> {
     }
 }
 
-/// Whether the first column just numbers the rows, as data frames write it.
+/// Whether the first column just numbers the rows, as R writes it.
 pub fn starts_with_row_numbers(lines: &[&Line]) -> bool {
     let numbers: Option<Vec<i64>> =
         lines.iter().take(20).map(|line| super::number::digits(line.get(0))).collect();

@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::fields::Delimiter;
 use super::header::Header;
-use super::sample::{Line, Sample};
+use super::sample::{Line, SPREAD_LINES, Sample};
 use super::time::{self, TimeFormat};
 use super::{DateOrder, ReadOptions, Reason, datetime, inference};
 
@@ -82,6 +82,13 @@ impl Layout {
         let wanted: Option<Vec<&str>> =
             options.columns.as_ref().map(|text| text.split(',').map(str::trim).collect());
         let mut header = find_header(&sample, wanted.as_deref());
+        let names_both = |header: &Header| {
+            header.find("date").is_some_and(|date| header.find("time") == Some(date + 1))
+        };
+        if sample.joins_dates && header.as_ref().is_some_and(names_both) {
+            sample.joins_dates = false;
+            sample.split(SPREAD_LINES);
+        }
         let data = sample.data(header.as_ref().map_or(0, |header| header.line));
         if let Some(header) = &mut header
             && !data.is_empty()
@@ -120,7 +127,7 @@ impl Layout {
             sample.split(usize::MAX);
             time_format(&sample, preamble, &columns, options)
         })?;
-        let joins_dates = sample.delimiter == Delimiter::Blanks && sample.has_clock_times();
+        let joins_dates = sample.joins_dates && sample.has_clock_times();
         Ok(Self {
             delimiter: sample.delimiter,
             joins_dates,

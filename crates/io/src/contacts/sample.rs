@@ -8,7 +8,7 @@ use crate::error::quoted;
 /// The header is looked for among this many lines with content, and any number of comments.
 const LEADING_LINES: usize = 40;
 /// Besides those, about this many evenly spread lines are split.
-const SPREAD_LINES: usize = 400;
+pub const SPREAD_LINES: usize = 400;
 
 pub struct Line {
     pub number: usize,
@@ -47,6 +47,8 @@ pub struct Sample<'a> {
     /// Every line with content in the head, with its number.
     texts: Vec<(usize, &'a [u8])>,
     pub delimiter: Delimiter,
+    /// Whether a date and a clock time that blanks separate are one field.
+    pub joins_dates: bool,
     pub lines: Vec<Line>,
     /// How many of the lines are the file's first ones.
     pub leading: usize,
@@ -73,7 +75,13 @@ impl<'a> Sample<'a> {
             content.last().ok_or("the file has no rows; it should have one contact per line")?.0
                 + 1;
         let delimiter = choose_delimiter(&content.iter().map(|text| text.1.1).collect::<Vec<_>>())?;
-        let mut sample = Self { texts, delimiter, lines: Vec::new(), leading };
+        let mut sample = Self {
+            texts,
+            delimiter,
+            joins_dates: delimiter == Delimiter::Blanks,
+            lines: Vec::new(),
+            leading,
+        };
         sample.split(SPREAD_LINES);
         Ok(sample)
     }
@@ -82,6 +90,7 @@ impl<'a> Sample<'a> {
     pub fn split(&mut self, count: usize) {
         let (first, rest) = self.texts.split_at(self.leading);
         let mut splitter = Splitter::new(self.delimiter);
+        splitter.joins_dates = self.joins_dates;
         let chosen = first.iter().chain(rest.iter().step_by(rest.len().div_ceil(count).max(1)));
         let split = |&(number, text): &(usize, &[u8])| {
             let comment = comment(text);

@@ -1,0 +1,39 @@
+use linkcast_network::Network;
+use linkcast_rollout::Rhythm;
+
+const DAY: i64 = 86_400;
+
+/// Three days of one-minute steps from 9 to 17, with three contacts a step from noon and one before.
+fn office() -> Network {
+    let times = (0..3).flat_map(|day| (9 * 60..17 * 60).map(move |minute| day * DAY + minute * 60));
+    Network::from_rows(times.flat_map(|time| {
+        (1..=if time % DAY < 12 * 3600 { 1 } else { 3 }).map(move |other| (time, 0, other))
+    }))
+}
+
+#[test]
+fn the_night_is_skipped_and_the_day_keeps_its_shape() {
+    let network = office();
+    let steps: Vec<_> = Rhythm::before(&network, network.step_count()).take(481).collect();
+    assert_eq!(steps[0], (3 * DAY + 9 * 3600, 1));
+    assert_eq!(steps[479], (3 * DAY + 17 * 3600 - 60, 3));
+    assert_eq!(steps[480].0, 4 * DAY + 9 * 3600);
+    assert_eq!(steps[..480].iter().map(|step| step.1).sum::<usize>(), 180 + 3 * 300);
+}
+
+#[test]
+fn a_kept_night_has_empty_steps() {
+    let network = office().with_empty_steps();
+    let counts: Vec<_> =
+        Rhythm::before(&network, network.step_count()).take(961).map(|step| step.1).collect();
+    assert_eq!((counts[..960].iter().sum::<usize>(), counts[960]), (0, 1));
+}
+
+#[test]
+fn the_recent_level_fades_into_the_usual_one() {
+    let network = Network::from_rows((0..2000).flat_map(|step| {
+        (1..=if step < 1980 { 2 } else { 12 }).map(move |other| (step, 0, other))
+    }));
+    let counts: Vec<_> = Rhythm::before(&network, 2000).take(400).map(|step| step.1).collect();
+    assert!(counts[0] == 12 && counts[399] <= 3, "{counts:?}");
+}

@@ -1,0 +1,167 @@
+use linkcast_models::{ModelSpec, Walk};
+use linkcast_network::{Network, Snapshots, random, synthetic};
+use linkcast_rollout::{Accuracy, Ranking, Schedule, Strategy as Way};
+use proptest::prelude::*;
+
+use crate::seeded;
+
+fn fitted<'a>(network: &'a Network, model: &str, window: usize, start: usize) -> Walk<'a> {
+    let mut walk =
+        Walk::new(network, model.parse::<ModelSpec>().unwrap().build(window, 0).unwrap(), window);
+    walk.advance_to(start).unwrap();
+    walk
+}
+
+fn sorted(links: &[u32]) -> Vec<u32> {
+    links.iter().copied().collect::<std::collections::BTreeSet<_>>().into_iter().collect()
+}
+
+/// The best links by a full sort.
+fn top(scores: &[f64], count: usize, seed: u64) -> Vec<u32> {
+    let mut links: Vec<u32> = (0..scores.len() as u32).collect();
+    links.sort_by_key(|&link| random::derive(seed, link.into()));
+    links.sort_by(|&a, &b| scores[b as usize].partial_cmp(&scores[a as usize]).unwrap());
+    links.truncate(count);
+    links
+}
+
+fn schedule(counts: &[usize]) -> Schedule {
+    (1000..).zip(counts.iter().copied()).collect()
+}
+
+proptest! {
+    #![proptest_config(seeded(48))]
+
+    #[test]
+    fn a_ranking_matches_a_full_sort_however_it_is_reused(seed: u64, rounds in prop::collection::vec((prop::collection::vec(-3..4, 150), 0..160_usize), 1..6)) {
+        let mut ranking = Ranking::new(seed);
+        for (scores, count) in rounds {
+            let scores: Vec<f64> = scores.into_iter().zip(0..).map(|(score, at)| f64::from(score) * if at % 2 == 0 { 1.0 } else { -1.0 }).collect();
+            prop_assert_eq!(ranking.top(&scores, count / 3), top(&scores, count / 3, seed));
+            prop_assert_eq!(ranking.top(&scores, count), top(&scores, count, seed));
+        }
+    }
+
+    #[test]
+    fn recursion_equals_starting_over_on_the_extended_past(seed: u64, window in 2..20_usize, model in prop::sample::select(vec!["sd", "sd:tau=0", "cn", "cn-agg", "recent"])) {
+        let network = synthetic::flickering(9, 100, seed);
+        let (start, plan) = (25, Schedule::under_protocol(&network, 25, 25));
+        let predicted = Way::Recursive.predict(&mut fitted(&network, model, window, start), &plan, seed, 1).remove(0);
+        let everything: Vec<u32> = (0..network.link_count() as u32).collect();
+        for gap in 0..predicted.len() {
+            // A last step with every link keeps the candidates and their numbers the same.
+            let steps = network.snapshots().iter().take(start).chain(predicted.iter().take(gap)).chain([&everything[..]]);
+            let rows = steps.zip(0..).flat_map(|(links, time)| links.iter().map(move |&link| (time, link)));
+            let extended = Network::from_rows(rows.map(|(time, link)| (time, network.link_names(link)[0], network.link_names(link)[1])));
+            let best = top(fitted(&extended, model, window, start + gap).tendencies(1), plan.counts[gap], random::derive(seed, start as u64));
+            prop_assert_eq!(predicted.get(gap), sorted(&best));
+        }
+    }
+
+    #[test]
+    fn every_step_has_exactly_its_count(seed: u64, counts in prop::collection::vec(0..12_usize, 1..70), is_past_only: bool, model in prop::sample::select(vec!["sd", "scd", "cdarn", "last", "multiscale"])) {
+        let network = synthetic::flickering(9, 60, seed);
+        let network = if is_past_only { network.past_only() } else { network };
+        let candidates = network.candidates(30).len();
+        for way in Way::ALL.into_iter().filter(|&way| way != Way::Replay) {
+            for member in way.predict(&mut fitted(&network, model, 30, 30), &schedule(&counts), seed, 3) {
+                let sizes: Vec<_> = member.iter().map(|links| (links.len(), sorted(links).len())).collect();
+                prop_assert_eq!(sizes, counts.iter().map(|&count| (count.min(candidates), count.min(candidates))).collect::<Vec<_>>());
+                prop_assert!(member.during(0..member.len()).iter().all(|&link| (link as usize) < candidates));
+            }
+        }
+    }
+
+    #[test]
+    fn accuracy_matches_its_definitions(seed: u64) {
+        let network = synthetic::flickering(8, 60, seed);
+        let (real, predicted) = (network.snapshots().slice(0..20), network.snapshots().slice(2..22));
+        let accuracy = Accuracy::of(std::slice::from_ref(&predicted), &real, network.link_count(), &[7]);
+        let hits = |step: usize| real.get(step).iter().filter(|link| predicted.get(step).contains(link)).count() as f64;
+        let weighted = |steps: usize| {
+            let count = |of: &Snapshots, link| of.during(0..steps).iter().filter(|&&own| own == link).count();
+            (0..network.link_count() as u32).map(|link| count(&real, link).min(count(&predicted, link))).sum::<usize>() as f64 / real.during(0..steps).len() as f64
+        };
+        let mean = |of: &dyn Fn(usize) -> f64| (0..20).map(of).sum::<f64>() / 20.0;
+        for (found, expected) in [
+            (accuracy.recall, mean(&|step| hits(step) / real.get(step).len() as f64)),
+            (accuracy.precision, mean(&|step| hits(step) / predicted.get(step).len() as f64)),
+            (accuracy.count_error, mean(&|step| real.get(step).len().abs_diff(predicted.get(step).len()) as f64)),
+            (accuracy.weighted_recall, weighted(20)),
+            (accuracy.by_gap[0][0].into(), hits(6) / real.get(6).len() as f64),
+            (accuracy.by_gap[0][1].into(), weighted(7)),
+        ] {
+            prop_assert!((found - expected).abs() < 1e-6, "{found} is not {expected}");
+        }
+    }
+}
+
+#[test]
+fn tied_ranks_recall_half_however_the_nodes_are_named() {
+    for [a, b, c, d] in [["a", "c", "e", "g"], ["g", "e", "c", "a"]] {
+        let pair = |time, name: &str| (time, name.to_owned(), format!("{name}2"));
+        let network = Network::from_rows([pair(0, c), pair(0, d), pair(1, a), pair(1, b)]);
+        // No link has a common neighbour, so all four score 0.
+        let recall = |seed| {
+            let predicted =
+                Way::Repeated.predict(&mut fitted(&network, "cn", 1, 1), &schedule(&[2]), seed, 1);
+            Accuracy::of(&predicted, &network.snapshots().slice(1..2), 4, &[]).recall
+        };
+        let mean = (0..2000).map(recall).sum::<f64>() / 2000.0;
+        assert!((mean - 0.5).abs() < 0.02, "{mean}");
+    }
+}
+
+#[test]
+fn allocation_is_proportional_and_replay_repeats_the_latest_steps() {
+    let network = Network::from_rows((0..10).map(|step| {
+        (step, "hub", ["a", "a", "a", "a", "a", "a", "b", "b", "b", "c"][step as usize])
+    }));
+    let predict = |way: Way, steps| {
+        way.predict(&mut fitted(&network, "frequency", 10, 10), &schedule(&vec![1; steps]), 0, 1)
+            .remove(0)
+    };
+    let allocated = predict(Way::Allocated, 100);
+    assert_eq!(
+        [0, 1, 2].map(|link| allocated.during(0..100).iter().filter(|&&own| own == link).count()),
+        [60, 30, 10]
+    );
+    assert_eq!(predict(Way::Replay, 5).during(0..5), [0, 1, 1, 1, 2]);
+}
+
+#[test]
+fn sampled_members_differ_and_keep_the_real_burstiness() {
+    let network = synthetic::network(60, 2400, 4);
+    let plan = Schedule::under_protocol(&network, 1500, 240);
+    let ensemble = Way::Sampled.predict(&mut fitted(&network, "sd", 1200, 1500), &plan, 0, 8);
+    assert_ne!(ensemble[0], ensemble[1]);
+    let burstiness = |periods: &[Snapshots]| {
+        let mut times = linkcast_memory::InterEventTimes::default();
+        periods.iter().for_each(|period| times.add(period, network.link_count()));
+        times.pooled().burstiness()
+    };
+    let (sampled, real) =
+        (burstiness(&ensemble), burstiness(&[network.snapshots().slice(1500..1740)]));
+    assert!((sampled - real).abs() < 0.1, "{sampled} is not {real}");
+}
+
+#[test]
+fn no_strategy_sees_the_future() {
+    let network = synthetic::network(30, 800, 3);
+    let past = network.times().iter().zip(network.snapshots().iter()).take(500);
+    let past = past.flat_map(|(&time, links)| links.iter().map(move |&link| (time, link)));
+    let past =
+        past.map(|(time, link)| (time, network.link_names(link)[0], network.link_names(link)[1]));
+    let other = Network::from_rows(past.chain((0..99).map(|step| (9_000_000 + step, "a", "p07"))));
+    for (way, model) in Way::ALL.into_iter().flat_map(|way| [(way, "scd"), (way, "multiscale")]) {
+        let [own, other] = [&network, &other].map(Network::past_only).map(|network| {
+            way.predict(
+                &mut fitted(&network, model, 400, 500),
+                &Schedule::under_protocol(&network, 500, 60),
+                1,
+                2,
+            )
+        });
+        assert_eq!(own, other, "{way:?} with {model}");
+    }
+}
