@@ -1,5 +1,3 @@
-use std::collections::VecDeque;
-
 use linkcast_network::{Graph, LinkId, Snapshots};
 
 /// The contacts in a sliding window, by step and by link.
@@ -7,7 +5,8 @@ use linkcast_network::{Graph, LinkId, Snapshots};
 pub struct Activity {
     pub window: usize,
     pub history: Snapshots,
-    steps: Vec<VecDeque<u32>>,
+    /// Per link, the steps of its contacts, and how many of them have left the window.
+    steps: Vec<(Vec<u32>, usize)>,
 }
 
 impl Activity {
@@ -16,14 +15,14 @@ impl Activity {
     }
 
     pub fn observe(&mut self, graph: &Graph, contacts: &[LinkId]) {
-        self.steps.resize_with(graph.link_count(), VecDeque::new);
+        self.steps.resize_with(graph.link_count(), Default::default);
         let now = self.history.len() as u32;
         self.history.push(contacts);
         for &link in self.history.back(self.window) {
-            self.steps[link as usize].pop_front();
+            self.steps[link as usize].1 += 1;
         }
         for &link in contacts {
-            self.steps[link as usize].push_back(now);
+            self.steps[link as usize].0.push(now);
         }
     }
 
@@ -38,8 +37,9 @@ impl Activity {
     }
 
     /// A link's steps in the window, oldest first.
-    pub fn steps(&self, link: LinkId) -> &VecDeque<u32> {
-        &self.steps[link as usize]
+    pub fn steps(&self, link: LinkId) -> &[u32] {
+        let (steps, expired) = &self.steps[link as usize];
+        &steps[*expired..]
     }
 
     pub fn link_count(&self) -> usize {

@@ -1,4 +1,3 @@
-use std::collections::VecDeque;
 use std::sync::Arc;
 
 use linkcast_network::LinkId;
@@ -36,8 +35,8 @@ impl Kernel {
     ///
     /// It is summed afresh, never by subtracting expired contacts, so that equal histories give
     /// equal bits and an idle link gives exactly 0.
-    pub fn peak(&self, steps: &VecDeque<u32>) -> f64 {
-        let Some(&latest) = steps.back() else { return 0.0 };
+    pub fn peak(&self, steps: &[u32]) -> f64 {
+        let Some(&latest) = steps.last() else { return 0.0 };
         if self.tau == 0.0 {
             return steps.len() as f64;
         }
@@ -90,6 +89,6 @@ impl Decay {
     fn refresh(&mut self, link: LinkId, activity: &Activity) {
         let steps = activity.steps(link);
         self.peaks[link as usize] = self.kernel.peak(steps);
-        self.latest[link as usize] = steps.back().copied().unwrap_or(0);
+        self.latest[link as usize] = steps.last().copied().unwrap_or(0);
     }
 }

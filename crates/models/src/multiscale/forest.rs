@@ -60,16 +60,17 @@ impl Forest {
         let rising = (0..columns.len()).filter(|&at| features::RISING.contains(&columns[at]));
         let mut booster = GradientBooster::default()
             .set_iterations(trees)
-            .set_learning_rate(super::knob("LR", 0.15) as f32)
+            .set_learning_rate(0.15)
             .set_max_depth(DEPTH)
             .set_nbins(32)
             .set_l2(20.0)
-            .set_min_leaf_weight(super::knob("LEAF", 10.0) as f32)
-            .set_colsample_bytree(if columns.len() > 8 { 0.4 } else { 1.0 })
+            .set_min_leaf_weight(10.0)
+            .set_colsample_bytree(0.4)
             .set_allow_missing_splits(false)
             .set_monotone_constraints(
                 cautious.then(|| rising.map(|at| (at, Constraint::Positive)).collect()),
             )
+            .set_tiled_histograms(true)
             .set_parallel(false);
         let matrix = Matrix::new(&values, rows.len(), columns.len());
         booster.fit_unweighted(&matrix, &outcomes, None).ok()?;

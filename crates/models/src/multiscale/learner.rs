@@ -25,7 +25,7 @@ pub struct Learner {
 
 impl Learner {
     /// Fits on the rows that predict a step before `until`. Far gaps have few independent
-    /// outcomes, so they are fitted more cautiously.
+    /// outcomes, so their trees are few, and monotone in the link's own contacts.
     pub fn fit(
         samples: &[Sample; 2],
         until: usize,
@@ -41,17 +41,13 @@ impl Learner {
         let labels = [vec![false; idle.len()], vec![true; active.len()]].concat();
         let (rows, enough) =
             ([&idle[..], &active[..]].concat(), idle.len().min(active.len()) >= MIN_ROWS);
-        let k = super::knob;
-        let (penalty, trees) = if is_far {
-            (k("FPEN", 30.0), k("FTREES", 30.0))
-        } else {
-            (k("PEN", 100.0), if is_warm { k("TREES", 60.0) } else { k("CTREES", 30.0) })
-        };
+        let (penalty, trees) =
+            if is_far { (30.0, 30) } else { (100.0, if is_warm { 60 } else { 30 }) };
         let Recipe { columns, .. } = recipe;
         let logistic =
             (enough && recipe.logistic).then(|| Logistic::fit(&rows, &labels, columns, penalty));
-        let forest = (enough && recipe.trees)
-            .then(|| Forest::fit(&rows, &labels, columns, trees as usize, is_far));
+        let forest =
+            (enough && recipe.trees).then(|| Forest::fit(&rows, &labels, columns, trees, is_far));
         let (logistic, forest) = (logistic.flatten(), forest.flatten());
         if logistic.is_none() && forest.is_none() {
             let prior = if is_warm { 0.5 } else { 0.01 };

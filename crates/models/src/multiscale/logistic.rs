@@ -3,9 +3,12 @@
 use linfa::Dataset;
 use linfa::traits::Fit;
 use linfa_logistic::LogisticRegression;
-use ndarray::{Array1, Array2, Axis};
+use ndarray::{Array1, Array2, ShapeBuilder};
 
 use super::features::{COUNT, Row};
+
+/// Stopping this early ranks as well as converging, at a fraction of the time.
+const ITERATIONS: u64 = 15;
 
 pub struct Logistic {
     weights: Row,
@@ -14,39 +17,44 @@ pub struct Logistic {
 
 impl Logistic {
     /// Fits on the given columns with a ridge `penalty`; `None` if the optimiser fails.
-    pub fn fit(rows: &[&Row], labels: &[bool], columns: &[usize], penalty: f64) -> Option<Self> {
-        let shape = (rows.len(), columns.len());
-        let mut values =
-            Array2::from_shape_fn(shape, |(row, at)| f64::from(rows[row][columns[at]]));
-        let means = values.mean_axis(Axis(0))?;
-        values -= &means;
-        let squares = values
-            .rows()
-            .into_iter()
-            .fold(Array1::<f64>::zeros(shape.1), |sum, row| sum + &row * &row);
-        // The optimiser's first step has unit length, which suits a loss of about unit curvature.
-        let scales = squares.mapv(|sum| if sum > 1e-9 { sum.sqrt().recip() } else { 0.0 });
-        values *= &scales;
-        let n = shape.0 as f64;
-        let mut with_constant = Array2::from_elem((shape.0, shape.1 + 1), 3.0 / n.sqrt());
-        with_constant.slice_axis_mut(Axis(1), (..shape.1).into()).assign(&values);
+    pub fn fit(rows: &[&Row], labels: &[bool], columns: &[usize], penalty: f32) -> Option<Self> {
+        let n = rows.len() as f32;
+        // Columns of unit length suit the optimiser, whose first step has unit length too. The
+        // last column stands for the intercept, which linfa would leave unscaled.
+        let (mut values, mut scaling) =
+            (Vec::with_capacity(rows.len() * (columns.len() + 1)), Vec::new());
+        for &column in columns {
+            let start = values.len();
+            values.extend(rows.iter().map(|row| row[column]));
+            let own = &mut values[start..];
+            let mean =
+                (own.iter().map(|&value| f64::from(value)).sum::<f64>() / f64::from(n)) as f32;
+            let length =
+                own.iter().map(|value| f64::from(value - mean).powi(2)).sum::<f64>().sqrt() as f32;
+            let scale = if length > 1e-3 { length.recip() } else { 0.0 };
+            own.iter_mut().for_each(|value| *value = (*value - mean) * scale);
+            scaling.push((mean, scale));
+        }
+        let constant = 3.0 / n.sqrt();
+        values.resize(values.len() + rows.len(), constant);
+        let with_constant =
+            Array2::from_shape_vec((rows.len(), columns.len() + 1).f(), values).ok()?;
         let fitted = LogisticRegression::default()
             .alpha(penalty / n)
             .with_intercept(false)
-            .max_iterations(super::knob("ITER", 15.0) as u64)
+            .max_iterations(ITERATIONS)
             .gradient_tolerance(1e-2)
             .fit(&Dataset::new(with_constant, Array1::from(labels.to_vec())))
             .ok()?;
         // linfa takes the majority label as the positive one.
         let sign = if fitted.labels().pos.class { 1.0 } else { -1.0 };
         let mut weights = [0.0; COUNT];
-        let mut intercept = sign * fitted.params()[shape.1] * 3.0 / n.sqrt();
-        for (at, &column) in columns.iter().enumerate() {
-            let weight = sign * fitted.params()[at] * scales[at];
-            weights[column] = weight as f32;
-            intercept -= weight * means[at];
+        let mut intercept = sign * fitted.params()[columns.len()] * constant;
+        for ((&column, (mean, scale)), fitted) in columns.iter().zip(scaling).zip(fitted.params()) {
+            weights[column] = sign * fitted * scale;
+            intercept -= weights[column] * mean;
         }
-        intercept.is_finite().then_some(Self { weights, intercept: intercept as f32 })
+        intercept.is_finite().then_some(Self { weights, intercept })
     }
 
     pub fn log_odds(&self, row: &Row) -> f32 {

@@ -19,16 +19,18 @@ use examples::{Examples, Past, is_warm};
 use features::{Features, Row};
 use learner::{Learner, Recipe};
 
-pub fn knob(name: &str, default: f64) -> f64 {
-    std::env::var(name).map_or(default, |v| v.parse().unwrap())
-}
-
 pub const OMISSIONS: &[&str] = &["none", "decay", "timing", "ends", "triangles", "silence"];
 /// The first gap of each band.
 const BANDS: [usize; 6] = [1, 2, 6, 20, 70, 250];
 /// The backtest holds out this share of the window.
 const HELD_OUT_SHARE: f64 = 0.25;
 const BACKTEST_ORIGINS: usize = 24;
+/// Recency takes over only if its recall in the backtest is this many times the learners'.
+const CLEAR_WIN: f64 = 1.1;
+/// The most contacts that a learner trains on; it takes up to twice as many idle links.
+const NEXT_STEP_ROWS: usize = 25_000;
+const FAR_ROWS: usize = 5000;
+const BACKTEST_ROWS: usize = 2500;
 
 /// The features of all candidates, cold and warm apart.
 #[derive(Clone, Default)]
@@ -109,9 +111,7 @@ impl Multiscale {
         Past { features: &self.features, candidates: &self.candidates, graph }
     }
 
-    fn examples(&self, graph: &Graph, band: usize) -> Examples {
-        let capacity =
-            if band == 0 { knob("CAP", 25_000.0) } else { knob("FCAP", 6000.0) } as usize;
+    fn examples(&self, graph: &Graph, band: usize, capacity: usize) -> Examples {
         self.past(graph).examples(self.fit.steps.clone(), self.gaps(band), capacity, self.seed)
     }
 
@@ -123,7 +123,7 @@ impl Multiscale {
     fn backtest(&self, graph: &Graph, band: usize) -> bool {
         let (steps, gaps) = (&self.fit.steps, self.gaps(band));
         let split = steps.end - (steps.len() as f64 * HELD_OUT_SHARE) as usize;
-        let learners = self.learn(&self.examples(graph, band), band, split);
+        let learners = self.learn(&self.examples(graph, band, BACKTEST_ROWS), band, split);
         let (first, last) =
             (split.saturating_sub(gaps.start).max(1), steps.end.saturating_sub(gaps.start));
         let origins = linkcast_network::evenly_spaced(first, last, BACKTEST_ORIGINS);
@@ -147,10 +147,7 @@ impl Multiscale {
                 }
             }
         });
-        if knob("SHOW", 0.0) > 0.0 {
-            eprintln!("band {band} {recalls:?}");
-        }
-        recalls[1] > knob("MARGIN", 1.1) * recalls[0]
+        recalls[1] > CLEAR_WIN * recalls[0]
     }
 }
 
@@ -172,7 +169,9 @@ impl Model for Multiscale {
         if self.fit.steps.is_empty()
             || (now - self.fit.steps.end) as f64 > self.refit * window as f64
         {
-            self.fit = Arc::new(Fit { steps: now + 1 - window..now, ..Fit::default() });
+            // The data's first steps have too little past to resemble those to be predicted.
+            self.fit =
+                Arc::new(Fit { steps: (now + 1 - window).max(window / 4)..now, ..Fit::default() });
         }
         Ok(())
     }
@@ -184,7 +183,8 @@ impl Model for Multiscale {
             rows
         });
         let band = self.band(gap);
-        let learn = || self.learn(&self.examples(graph, band), band, usize::MAX);
+        let capacity = if band == 0 { NEXT_STEP_ROWS } else { FAR_ROWS };
+        let learn = || self.learn(&self.examples(graph, band, capacity), band, usize::MAX);
         rows.score(self.fit.learners[band].get_or_init(learn), out);
         self.rows = Some(rows);
     }

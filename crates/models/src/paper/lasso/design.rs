@@ -1,4 +1,4 @@
-//! The regression data that all links share: the window's transitions, as sliding integer counts.
+//! The regression data that all links share: one row per transition of the window.
 
 use std::ops::Range;
 
@@ -9,29 +9,11 @@ use crate::activity::Activity;
 /// Fits follow at most this many entering and leaving transitions; beyond it they reload.
 const FOLLOWED_ROWS: usize = u64::BITS as usize;
 
-/// A sparse row of counts, sorted by link.
-#[derive(Clone, Default)]
-pub struct Row {
-    pub links: Vec<LinkId>,
-    pub counts: Vec<f32>,
-}
-
-impl Row {
-    fn add(&mut self, snapshot: &[LinkId], sign: f32) {
-        let mut at = 0;
-        for &link in snapshot {
-            at += self.links[at..].partition_point(|&other| other < link);
-            if self.links.get(at) != Some(&link) {
-                self.links.insert(at, link);
-                self.counts.insert(at, 0.0);
-            }
-            self.counts[at] += sign;
-            if self.counts[at] == 0.0 {
-                self.links.remove(at);
-                self.counts.remove(at);
-            }
-        }
-    }
+/// The two snapshots of a transition.
+#[derive(Clone, Copy)]
+pub enum Side {
+    Input = 0,
+    Outcome = 1,
 }
 
 /// Which transitions entered or left since the last fit, one bit each.
@@ -47,29 +29,24 @@ pub struct Changes {
 
 pub struct Design {
     activity: Activity,
-    /// The steps at which the counted transitions start.
+    /// The steps at which the transitions start.
     transitions: Range<usize>,
     /// Per link, the transitions that start with it active.
     pub input_counts: Vec<f64>,
     /// Per link, the transitions that end with it active.
     pub outcome_counts: Vec<f64>,
     pub changes: Changes,
-    /// By lag (0 or 1) and link: how often each link was active that long before it. Rows are
-    /// built when first needed.
-    rows: [Vec<Option<Row>>; 2],
-    tally: Vec<u32>,
 }
 
 impl Design {
     pub fn new(window: usize) -> Self {
+        let (input_counts, outcome_counts, changes) = Default::default();
         Self {
             activity: Activity::new(window),
             transitions: 0..0,
-            input_counts: Vec::new(),
-            outcome_counts: Vec::new(),
-            changes: Changes::default(),
-            rows: Default::default(),
-            tally: Vec::new(),
+            input_counts,
+            outcome_counts,
+            changes,
         }
     }
 
@@ -77,9 +54,12 @@ impl Design {
         self.activity.observe(graph, contacts);
     }
 
-    /// The number of transitions.
-    pub fn len(&self) -> f64 {
-        self.transitions.len() as f64
+    pub fn latest(&self) -> &[LinkId] {
+        self.activity.history.back(0)
+    }
+
+    pub fn row_count(&self) -> usize {
+        self.transitions.len()
     }
 
     /// Brings the counts up to the current window.
@@ -89,60 +69,34 @@ impl Design {
         let old = std::mem::replace(&mut self.transitions, new.clone());
         let leaving = (old.start..old.end.min(new.start)).map(|step| (step, -1.0));
         let moved: Vec<_> =
-            leaving.chain((old.end.max(new.start)..new.end).map(|s| (s, 1.0))).collect();
-        let followed = moved.len() <= FOLLOWED_ROWS;
-        self.changes.signs = followed.then(|| moved.iter().map(|change| change.1).collect());
-        self.tally.resize(links, 0);
-        let sides = [
-            (&mut self.input_counts, &mut self.changes.inputs),
-            (&mut self.outcome_counts, &mut self.changes.outcomes),
-        ];
-        for (lag, ((counts, bits), rows)) in sides.into_iter().zip(&mut self.rows).enumerate() {
+            leaving.chain((old.end.max(new.start)..new.end).map(|step| (step, 1.0))).collect();
+        self.changes.signs =
+            (moved.len() <= FOLLOWED_ROWS).then(|| moved.iter().map(|change| change.1).collect());
+        for (side, counts, bits) in [
+            (Side::Input, &mut self.input_counts, &mut self.changes.inputs),
+            (Side::Outcome, &mut self.outcome_counts, &mut self.changes.outcomes),
+        ] {
             counts.resize(links, 0.0);
-            rows.resize(links, None);
-            *bits = vec![0; links];
+            bits.clear();
+            bits.resize(links, 0);
             for (bit, &(step, sign)) in moved.iter().enumerate() {
-                for link in history.get(step + lag).iter().map(|&link| link as usize) {
-                    counts[link] += sign;
-                    if !followed {
-                        rows[link] = None;
-                        continue;
-                    }
-                    bits[link] |= 1 << bit;
-                    if let Some(row) = &mut rows[link] {
-                        row.add(history.get(step), sign as f32);
-                    }
+                for &link in history.get(step + side as usize) {
+                    counts[link as usize] += sign;
+                    bits[link as usize] |= 1 << (bit % FOLLOWED_ROWS);
                 }
             }
         }
     }
 
-    /// The link's row of the Gram matrix `X'X`.
-    pub fn together(&mut self, link: LinkId) -> &Row {
-        self.row(0, link)
-    }
-
-    /// `X'y` for the link as the outcome.
-    pub fn preceding(&mut self, link: LinkId) -> &Row {
-        self.row(1, link)
-    }
-
-    fn row(&mut self, lag: usize, link: LinkId) -> &Row {
-        let Self { activity, transitions, tally, .. } = self;
-        self.rows[lag][link as usize].get_or_insert_with(|| {
-            let mut links = Vec::new();
-            let starts = activity.steps(link).iter().filter_map(|&s| (s as usize).checked_sub(lag));
-            for step in starts.filter(|step| transitions.contains(step)) {
-                for &other in activity.history.get(step) {
-                    if tally[other as usize] == 0 {
-                        links.push(other);
-                    }
-                    tally[other as usize] += 1;
-                }
-            }
-            links.sort_unstable();
-            let take = |&other: &LinkId| std::mem::take(&mut tally[other as usize]) as f32;
-            Row { counts: links.iter().map(take).collect(), links }
-        })
+    /// The rows, counted from the oldest, in which the link is active on this side.
+    #[inline]
+    pub fn rows(&self, link: LinkId, side: Side) -> impl Iterator<Item = usize> + Clone {
+        let steps = self.activity.steps(link);
+        let steps = match side {
+            Side::Input => &steps[..self.input_counts[link as usize] as usize],
+            Side::Outcome => &steps[steps.len() - self.outcome_counts[link as usize] as usize..],
+        };
+        let first = self.transitions.start + side as usize;
+        steps.iter().map(move |&step| step as usize - first)
     }
 }

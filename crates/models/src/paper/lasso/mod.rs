@@ -1,9 +1,14 @@
 //! One Lasso regression per link on the previous snapshot (Eq. 3), refitted at every target.
 //!
-//! The objective is scikit-learn's, `RSS / (2n) + alpha |beta|`, with an intercept.
+//! The objective is scikit-learn's, `RSS / (2n) + alpha |beta|`, with an intercept. Each link starts
+//! from its last solution and descends on a small working set. Only when a bound can no longer
+//! prove that the other links are still of no use does the screen check them all.
 
+mod block;
+mod descent;
 mod design;
 mod regression;
+mod screen;
 pub mod search;
 #[cfg(test)]
 mod tests;
@@ -13,56 +18,87 @@ use linkcast_network::{Graph, LinkId};
 use crate::{Error, Model, Step};
 use design::Design;
 use regression::{Regression, Scratch};
+use screen::{LANES, Screen};
 
 /// At most this many Gram counts stay loaded between fits.
-const STORED_COUNTS: usize = 32_000_000;
+const STORED_COUNTS: usize = 48_000_000;
 
 pub struct Lasso {
     alpha: f64,
     design: Design,
     regressions: Vec<Regression>,
     scratch: Scratch,
-    latest: Vec<LinkId>,
+    screen: Screen,
 }
 
 impl Lasso {
     pub fn new(alpha: f64, window: usize) -> Self {
         let (design, scratch) = (Design::new(window), Scratch::default());
-        Self { alpha, design, regressions: Vec::new(), scratch, latest: Vec::new() }
+        Self { alpha, design, regressions: Vec::new(), scratch, screen: Screen::default() }
     }
 }
 
 impl Model for Lasso {
     fn observe(&mut self, graph: &Graph, step: Step<'_>) {
         self.design.observe(graph, step.contacts);
-        step.contacts.clone_into(&mut self.latest);
     }
 
     fn fit(&mut self, graph: &Graph) -> Result<(), Error> {
         self.design.slide();
         self.regressions.resize_with(graph.link_count(), Regression::default);
-        let n = self.design.len();
-        let (penalty, mut stored) = (n * self.alpha, 0);
-        for (regression, link) in self.regressions.iter_mut().zip(0..) {
-            let outcomes = self.design.outcome_counts[link as usize];
-            // No input can pull harder than one that matches the outcome exactly.
-            if outcomes * (1.0 - outcomes / n) <= penalty {
-                *regression = Regression::default();
-                regression.intercept = outcomes / n;
-                continue;
-            }
-            regression.refit(link, penalty, &mut self.design, &mut self.scratch);
-            stored += regression.stored_counts();
+        self.screen.reset();
+        let Self { design, regressions, scratch, screen, .. } = self;
+        let n = design.row_count() as f64;
+        let penalty = n * self.alpha;
+        let threshold = regression::NEAR * penalty;
+        let (mut waiting, mut unproven, mut stored) =
+            (0..regressions.len() as LinkId, Vec::new(), 0);
+        let mut finish = |regression: &mut Regression| {
+            stored += regression.block.stored_counts();
             if stored > STORED_COUNTS {
-                regression.unload();
+                regression.block.unload();
             }
+        };
+        loop {
+            while unproven.len() < LANES
+                && let Some(link) = waiting.next()
+            {
+                let (regression, outcomes) =
+                    (&mut regressions[link as usize], design.outcome_counts[link as usize]);
+                // No input can pull harder than one that matches the outcome exactly.
+                if outcomes * (1.0 - outcomes / n) <= penalty {
+                    regression.make_constant(outcomes / n);
+                    continue;
+                }
+                regression.follow(link, design, scratch);
+                if regression.improve(link, penalty, design, scratch) {
+                    finish(regression)
+                } else {
+                    unproven.push(link)
+                }
+            }
+            if unproven.is_empty() {
+                return Ok(());
+            }
+            screen.run(&unproven, regressions, design, threshold);
+            let mut lanes = screen.strong.iter_mut();
+            unproven.retain(|&link| {
+                let regression = &mut regressions[link as usize];
+                let is_done = lanes
+                    .next()
+                    .is_some_and(|strong| regression.check(link, strong, penalty, design, scratch))
+                    || regression.improve(link, penalty, design, scratch);
+                if is_done {
+                    finish(regression);
+                }
+                !is_done
+            });
         }
-        Ok(())
     }
 
     fn tendencies(&mut self, graph: &Graph, _: usize, out: &mut [f64]) {
         let mut is_active = vec![false; graph.link_count()];
-        self.latest.iter().for_each(|&link| is_active[link as usize] = true);
+        self.design.latest().iter().for_each(|&link| is_active[link as usize] = true);
         for (out, regression) in out.iter_mut().zip(&self.regressions) {
             let terms = regression.coefficients().filter(|term| is_active[term.0 as usize]);
             *out = terms.fold(regression.intercept, |sum, term| sum + term.1);
@@ -77,7 +113,7 @@ impl Model for Lasso {
                 .for_each(|(input, b)| effects[input as usize].push((link, b)));
         }
         let intercepts = self.regressions.iter().map(|regression| regression.intercept).collect();
-        Box::new(Fitted { intercepts, effects, latest: self.latest.clone() })
+        Box::new(Fitted { intercepts, effects, latest: self.design.latest().into() })
     }
 }
 

@@ -102,7 +102,7 @@ impl Features {
         for at in 0..self.activity.expired().len() {
             let link = self.activity.expired()[at];
             let steps = self.activity.steps(link);
-            let own = match steps.back().map(|latest| now - latest) {
+            let own = match steps.last().map(|latest| now - latest) {
                 None => 0.0,
                 Some(age) if self.window() as u32 - age > self.kernel.reach => continue,
                 Some(age) => self.kernel.peak(steps) * self.kernel.weight(age) * scale,

@@ -1,0 +1,104 @@
+//! Computes the pull of every input, for several regressions in one pass over the window.
+
+use linkcast_network::LinkId;
+use multiversion::multiversion;
+
+use super::design::{Design, Side};
+use super::regression::Regression;
+
+/// The regressions that share a pass; their residuals at one step fill a cache line.
+pub const LANES: usize = 8;
+
+#[derive(Clone, Copy, Default)]
+#[repr(align(64))]
+struct Lanes([f64; LANES]);
+
+/// The size of an input's pull, and the input.
+pub type Pull = (f64, LinkId);
+
+#[derive(Default)]
+pub struct Screen {
+    /// The inputs with their numbers of rows, fewest first so that loop lengths are predictable.
+    inputs: Vec<(u32, LinkId)>,
+    rows: Vec<u32>,
+    /// Without the intercept, which keeps them sparse.
+    residuals: Vec<Lanes>,
+    /// Per lane, the inputs whose pull passed the threshold.
+    pub strong: [Vec<Pull>; LANES],
+}
+
+impl Screen {
+    /// Forgets the window, which has moved.
+    pub fn reset(&mut self) {
+        self.inputs.clear();
+        self.rows.clear();
+    }
+
+    /// Finds the pulls above `threshold` for up to [`LANES`] links.
+    pub fn run(
+        &mut self,
+        links: &[LinkId],
+        regressions: &[Regression],
+        design: &Design,
+        threshold: f64,
+    ) {
+        if self.inputs.is_empty() {
+            self.inputs.extend(
+                design
+                    .input_counts
+                    .iter()
+                    .map(|&count| count as u32)
+                    .zip(0..)
+                    .filter(|input| input.0 > 0),
+            );
+            self.inputs.sort_unstable();
+            self.inputs.iter().for_each(|input| {
+                self.rows.extend(design.rows(input.1, Side::Input).map(|row| row as u32))
+            });
+        }
+        self.residuals.clear();
+        self.residuals.resize(design.row_count(), Lanes::default());
+        let (residuals, mut intercepts) = (&mut self.residuals[..], [0.0; LANES]);
+        for (lane, &link) in links.iter().enumerate() {
+            let regression = &regressions[link as usize];
+            intercepts[lane] = regression.intercept;
+            design.rows(link, Side::Outcome).for_each(|row| residuals[row].0[lane % LANES] += 1.0);
+            for (input, beta) in regression.coefficients() {
+                design
+                    .rows(input, Side::Input)
+                    .for_each(|row| residuals[row].0[lane % LANES] -= beta);
+            }
+        }
+        self.strong.iter_mut().for_each(Vec::clear);
+        sum_pulls(self, intercepts, threshold);
+    }
+}
+
+#[multiversion(targets("x86_64+avx512f+avx512bw+avx512vl", "x86_64+avx2"))]
+fn sum_pulls(screen: &mut Screen, intercepts: [f64; LANES], threshold: f64) {
+    let (residuals, mut rest) = (&screen.residuals[..], &screen.rows[..]);
+    for &(count, input) in &screen.inputs {
+        let own;
+        (own, rest) = rest.split_at(count as usize);
+        let mut pulls = intercepts.map(|intercept| -intercept * f64::from(count));
+        let at = |row: u32| &residuals[row as usize].0;
+        let (fours, others) = own.as_chunks::<4>();
+        // Summing in fours shortens the chain of additions that wait for each other.
+        for [a, b, c, d] in
+            fours.iter().map(|four| [at(four[0]), at(four[1]), at(four[2]), at(four[3])])
+        {
+            (0..LANES).for_each(|lane| pulls[lane] += (a[lane] + b[lane]) + (c[lane] + d[lane]));
+        }
+        for residual in others.iter().map(|&row| at(row)) {
+            (0..LANES).for_each(|lane| pulls[lane] += residual[lane]);
+        }
+        let sizes = pulls.map(f64::abs);
+        if sizes.iter().fold(false, |any, &size| any | (size > threshold)) {
+            for (strong, size) in
+                screen.strong.iter_mut().zip(sizes).filter(|lane| lane.1 > threshold)
+            {
+                strong.push((size, input));
+            }
+        }
+    }
+}
