@@ -71,22 +71,22 @@ impl Duration {
         self.nanos as f64 / NANOS as f64
     }
 
-    /// The length in billionths of the clock's unit.
-    pub(crate) fn nanos_on(&self, clock: &Clock) -> Result<i128> {
+    /// The length in billionths of the clock's unit, rounded down, and whether that is exact.
+    pub(crate) fn nanos_on(&self, clock: &Clock) -> Result<(i128, bool)> {
         if !self.has_unit {
-            return Ok(self.nanos);
+            return Ok((self.nanos, true));
         }
         let unit = clock.unit_seconds.ok_or_else(|| {
             Error(format!(
-                "the times are too large to be seconds, so `{self}` cannot be converted; \
-                 give their unit with --time-unit (ms, us or ns)"
+                "the times may not be seconds, so `{self}` cannot be converted; name their unit with --time-unit (s, ms, us, ns or excel)"
             ))
         })?;
-        Ok(self.nanos * NANOS / (unit * NANOS as f64).round() as i128)
+        let unit = (unit * NANOS as f64).round() as i128;
+        Ok((self.nanos * NANOS / unit, self.nanos * NANOS % unit == 0))
     }
 
     /// The length in the clock's ticks.
     pub fn ticks(&self, clock: &Clock) -> Result<f64> {
-        Ok(self.nanos_on(clock)? as f64 / (NANOS / i128::from(clock.ticks_per_unit())) as f64)
+        Ok(self.nanos_on(clock)?.0 as f64 / (NANOS / i128::from(clock.ticks_per_unit())) as f64)
     }
 }

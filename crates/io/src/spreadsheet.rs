@@ -1,4 +1,4 @@
-//! Keeps text from being run as a formula when a table is opened in a spreadsheet.
+//! What spreadsheets do to text: running it as a formula, and leaving error values in its place.
 
 use std::borrow::Cow;
 
@@ -13,6 +13,13 @@ fn looks_like_formula(text: &str) -> bool {
 /// Puts an apostrophe before text that a spreadsheet would evaluate.
 pub fn guard(text: &str) -> Cow<'_, str> {
     if looks_like_formula(text) { format!("'{text}").into() } else { text.into() }
+}
+
+/// Whether text begins with one of a spreadsheet's error values.
+pub fn is_error(text: &[u8]) -> bool {
+    let errors =
+        ["#N/A", "#VALUE!", "#REF!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#ERROR!"];
+    errors.iter().any(|error| text.starts_with(error.as_bytes()))
 }
 
 /// Undoes [`guard`].

@@ -113,6 +113,14 @@ impl Table {
         Self { columns: columns.into_iter().map(Into::into).collect(), rows: Vec::new() }
     }
 
+    /// A table of these rows, each with one cell per column.
+    pub fn from_rows<S: Into<String>>(
+        columns: impl IntoIterator<Item = S>,
+        rows: impl Iterator<Item = Vec<Value>>,
+    ) -> Self {
+        Self { rows: rows.collect(), ..Self::new(columns) }
+    }
+
     /// Appends a row of named cells.
     pub fn push<S: AsRef<str>>(&mut self, cells: impl IntoIterator<Item = (S, Value)>) {
         let mut row = vec![Value::Missing; self.columns.len()];

@@ -1,6 +1,6 @@
 use linkcast_network::{Contact, Network};
 
-use super::{Reason, Recording, RowCounts, number};
+use super::{Reason, Recording, RowCounts};
 use crate::{Duration, Error, Result, limits};
 
 /// How times become steps.
@@ -40,14 +40,13 @@ impl Recording {
         }
         let mut kept = None;
         if let Some(bin) = &binning.bin {
-            let nanos = bin.nanos_on(&self.clock).map_err(|error| error.0)?;
-            let width = Some(self.ticks(nanos)?).filter(|&width| width > 0);
-            let width = width.ok_or_else(|| {
-                format!(
-                    "--bin {bin} is finer than the {} decimals that times can have",
-                    number::decimals(1)
-                )
-            })?;
+            let (nanos, is_exact) = bin.nanos_on(&self.clock).map_err(|error| error.0)?;
+            if !is_exact {
+                return Err(format!(
+                    "--bin {bin} is no exact decimal of the times' unit, so the bins would drift; give it as a bare number in that unit"
+                ));
+            }
+            let width = self.ticks(nanos)?;
             let earliest = self.contacts.iter().map(|contact| contact.time).min().unwrap_or(0);
             let origin = if binning.aligned { 0 } else { earliest };
             let floor = |time: i64| time - (time - origin).rem_euclid(width);

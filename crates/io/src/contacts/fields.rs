@@ -68,6 +68,7 @@ impl Splitter {
     /// Splits a line; `None` if it ends inside quotes.
     #[inline]
     pub fn split<'a>(&'a mut self, line: &'a [u8]) -> Option<Fields<'a>> {
+        let line = unwrapped(line);
         let text = if self.split_plain(line) {
             line
         } else {
@@ -106,21 +107,23 @@ impl Splitter {
             Delimiter::Byte(byte) => ([byte; 2], true),
             Delimiter::Blanks => (*b" \t", false),
         };
-        let mut start = 0;
-        for (at, &byte) in line.iter().enumerate() {
-            if byte == marks[0] || byte == marks[1] {
+        let (mut start, mut quotes) = (0, 0);
+        for first in (0..line.len()).step_by(8) {
+            let word = word_at(line, first);
+            quotes |= matching(word, b'"');
+            let mut found = matching(word, marks[0]) | matching(word, marks[1]);
+            while found != 0 {
+                let at = first + found.trailing_zeros() as usize / 8;
                 if keeps_empty || at > start {
                     self.spans.push(start..at);
                 }
-                start = at + 1;
-            } else if byte == b'"' {
-                return false;
+                (start, found) = (at + 1, found & (found - 1));
             }
         }
         if start < line.len() {
             self.spans.push(start..line.len());
         }
-        true
+        quotes == 0
     }
 
     fn split_quoted(&mut self, line: &[u8]) -> Option<()> {
@@ -152,4 +155,33 @@ impl Splitter {
             }
         }
     }
+}
+
+/// A spreadsheet that took whole lines for single cells saves them quoted, or with empty cells behind.
+#[inline]
+fn unwrapped(line: &[u8]) -> &[u8] {
+    let line =
+        &line[..line.iter().rposition(|byte| !b",;".contains(byte)).map_or(0, |last| last + 1)];
+    match line {
+        [b'"', inner @ .., b'"'] if !inner.contains(&b'"') => inner,
+        _ => line,
+    }
+}
+
+/// Eight bytes of the text from `first`, padded with zeros.
+#[inline]
+fn word_at(text: &[u8], first: usize) -> u64 {
+    match (text[first..].first_chunk(), text.last_chunk()) {
+        (Some(bytes), _) => u64::from_le_bytes(*bytes),
+        (None, Some(bytes)) => u64::from_le_bytes(*bytes) >> (8 * (first + 8 - text.len())),
+        (None, None) => text.iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte)),
+    }
+}
+
+/// The top bit of each byte of the word that equals `byte`.
+#[inline]
+fn matching(word: u64, byte: u8) -> u64 {
+    const LOW_BITS: u64 = u64::from_le_bytes([0x7f; 8]);
+    let differences = word ^ u64::from_le_bytes([byte; 8]);
+    !(((differences & LOW_BITS) + LOW_BITS) | differences | LOW_BITS)
 }

@@ -40,6 +40,11 @@ impl Ids {
         if name.is_empty() {
             return Err("the row lacks an id; fill it in or delete the row".into());
         }
+        if spreadsheet::is_error(cell) {
+            return Err(format!(
+                "`{name}` is a spreadsheet's error, not an id; correct or delete the row"
+            ));
+        }
         if super::number::is_abbreviated(cell) {
             return Err(format!(
                 "the id `{name}` has lost digits in a spreadsheet; format the column as text and export it again"

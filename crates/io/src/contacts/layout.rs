@@ -115,6 +115,7 @@ impl Layout {
             columns.date = header.as_ref().and_then(|header| header.date(&columns));
         }
 
+        check_one_delimiter(sample.delimiter, &data, &columns)?;
         let preamble =
             header.as_ref().map_or_else(|| title_lines(&sample, &columns), |header| header.line);
         let width = header.as_ref().map_or_else(|| usual_width(&data), |header| header.names.len());
@@ -138,6 +139,21 @@ impl Layout {
             format,
             is_inferred: named.is_none(),
         })
+    }
+}
+
+/// An id column that has a comma or semicolon in every row has swallowed the column after it.
+fn check_one_delimiter(delimiter: Delimiter, data: &[&Line], columns: &Columns) -> Reason<()> {
+    let is_joined = |at: &&usize| {
+        data.iter().all(|line| line.get(**at).iter().any(|byte| b",;".contains(byte)))
+    };
+    match (delimiter, columns.ids.iter().find(is_joined), data.first()) {
+        (Delimiter::Blanks, Some(&at), Some(line)) => Err(format!(
+            "line {}: {} looks like two fields, in a file that blanks separate; use one separator throughout",
+            line.number,
+            crate::error::quoted(line.get(at))
+        )),
+        _ => Ok(()),
     }
 }
 
@@ -333,5 +349,5 @@ fn time_format(
     let places = [Some(columns.time), columns.end];
     let cells: Vec<_> =
         rows.flat_map(|line| places.into_iter().flatten().map(move |at| cell(line, at))).collect();
-    TimeFormat::settle(&cells, options, sample.delimiter == Delimiter::Byte(b';'))
+    TimeFormat::settle(&cells, options, matches!(sample.delimiter, Delimiter::Byte(b';' | b'\t')))
 }

@@ -16,6 +16,7 @@ mod recording;
 mod rows;
 mod sample;
 mod time;
+mod unit;
 
 pub use binning::{Binning, Loaded};
 pub use options::{DateOrder, DecimalMark, ReadOptions};

@@ -2,7 +2,7 @@
 
 use std::io::Read;
 
-use linkcast_network::{Contact, Notation};
+use linkcast_network::Contact;
 
 use super::fields::{Fields, Splitter};
 use super::filter::Condition;
@@ -13,10 +13,7 @@ use super::sample::comment;
 use super::time::TimeFormat;
 use super::{ReadOptions, Reason, Recording, number};
 use crate::error::quoted;
-use crate::{Duration, limits};
-
-/// As seconds since 1970, a number above this would lie beyond the year 5000.
-const TOO_LARGE_FOR_SECONDS: i64 = 100_000_000_000;
+use crate::limits;
 
 pub fn read(input: &mut dyn Read, options: &ReadOptions, scored: bool) -> Reason<Recording> {
     let encoding = options.encoding.as_ref().map(|label| {
@@ -185,15 +182,17 @@ impl Rows<'_> {
             self.recording.refine(number::decimals(end.0))?;
             return Ok((self.recording.ticks(start.0)?, Some(self.recording.ticks(end.0)?)));
         }
-        if let (TimeFormat::Number(_), 0, Some(time)) =
-            (format, self.recording.clock.decimals, number::digits(&text))
-        {
-            return Ok((time, None));
-        }
         if text.is_empty() || *text != self.previous_time.0 {
-            let moment = format.read(&text)?;
-            self.latest = self.latest.max(Some(moment));
-            self.previous_time = (text.into_owned(), self.recording.ticks(moment.0)?);
+            self.previous_time.1 =
+                match (format, self.recording.clock.decimals, number::digits(&text)) {
+                    (TimeFormat::Number(_), 0, Some(time)) => time,
+                    _ => {
+                        let moment = format.read(&text)?;
+                        self.latest = self.latest.max(Some(moment));
+                        self.recording.ticks(moment.0)?
+                    }
+                };
+            (*text).clone_into(&mut self.previous_time.0);
         }
         Ok((self.previous_time.1, None))
     }
@@ -222,31 +221,7 @@ impl Rows<'_> {
         let Self { layout, mut recording, ids, latest, .. } = self;
         let Layout { columns, header, .. } = layout;
         let unit = options.time_unit.as_deref().or_else(|| header.as_ref()?.unit(columns.time));
-        let largest =
-            recording.contacts.iter().map(|contact| contact.time.abs()).max().unwrap_or(0);
-        recording.clock.unit_seconds = match (&layout.format, unit) {
-            (TimeFormat::Moment { has_date, .. }, _) => {
-                if *has_date {
-                    recording.clock.notation =
-                        Notation::DateTime(latest.and_then(|moment| moment.1));
-                } else {
-                    recording.notes.push("the times have no date, so all are taken as one day, in seconds since midnight".into());
-                }
-                Some(1.0)
-            }
-            (_, Some(unit)) => {
-                let spelled = if unit.starts_with(char::is_alphabetic) {
-                    format!("1{unit}")
-                } else {
-                    unit.into()
-                };
-                let unit: Duration = spelled.parse().map_err(|_| format!("--time-unit {} is none of ns, us, ms, s, min, h, d or a length such as 20s", quoted(unit)))?;
-                Some(unit.seconds())
-            }
-            (_, None) => {
-                (largest / recording.clock.ticks_per_unit() < TOO_LARGE_FOR_SECONDS).then_some(1.0)
-            }
-        };
+        layout.format.set_clock(&mut recording, unit, latest.and_then(|moment| moment.1))?;
         if layout.is_inferred {
             recording
                 .notes

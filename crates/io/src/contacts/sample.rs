@@ -4,6 +4,7 @@ use super::fields::{Delimiter, Splitter};
 use super::lines::first_line;
 use super::{Reason, number, time};
 use crate::error::quoted;
+use crate::spreadsheet;
 
 /// The header is looked for among this many lines with content, and any number of comments.
 const LEADING_LINES: usize = 40;
@@ -40,7 +41,10 @@ pub fn comment(line: &[u8]) -> Option<&[u8]> {
     // A spreadsheet quotes a comment that holds its delimiter.
     let line = line.strip_prefix(b"\"").filter(|rest| rest.starts_with(b"# ")).unwrap_or(line);
     let marks = line.iter().take_while(|byte| b"#%".contains(byte)).count();
-    if marks > 0 { Some(&line[marks..]) } else { line.strip_prefix(b"//") }
+    match marks {
+        0 => line.strip_prefix(b"//").or_else(|| line.strip_prefix(b"```")),
+        _ => (!spreadsheet::is_error(line)).then_some(&line[marks..]),
+    }
 }
 
 pub struct Sample<'a> {

@@ -7,6 +7,10 @@ use super::number::{self, NANOS};
 use super::{DateOrder, DecimalMark, ReadOptions, Reason};
 use crate::error::quoted;
 
+/// The `--time-unit` of a spreadsheet's serial dates.
+const SERIAL_UNIT: &str = "excel";
+/// The serial dates of 1970 and of 2100.
+pub const SERIALS: std::ops::Range<i64> = 25_569..73_051;
 const MARKS: [DecimalMark; 2] = [DecimalMark::Point, DecimalMark::Comma];
 const ORDERS: [DateOrder; 2] = [DateOrder::Dmy, DateOrder::Mdy];
 
@@ -28,7 +32,13 @@ pub fn any_reading(text: &[u8]) -> Option<(f64, bool)> {
 /// Reads the times of one file, which must all be written alike.
 pub enum TimeFormat {
     Number(DecimalMark),
-    Moment { order: DateOrder, has_date: bool, has_offset: bool },
+    /// A spreadsheet's days since 1900.
+    Serial(DecimalMark),
+    Moment {
+        order: DateOrder,
+        has_date: bool,
+        has_offset: bool,
+    },
 }
 
 /// Picks between two ways of reading: the only one that reads the most cells, or either if they
@@ -50,7 +60,7 @@ fn settle<W: Copy, T: PartialEq>(
 
 impl TimeFormat {
     /// Settles the format from cells with their line numbers. Where points could group thousands,
-    /// as in files with semicolons, `1.020` is as ambiguous as `1,020`.
+    /// as in a spreadsheet's export or beside bare integers, `1.020` is as ambiguous as `1,020`.
     pub fn settle(
         cells: &[(usize, Vec<u8>)],
         options: &ReadOptions,
@@ -58,10 +68,16 @@ impl TimeFormat {
     ) -> Reason<Self> {
         let first = cells.iter().find_map(|cell| Some((&cell.1, any_reading(&cell.1)?.1)));
         let Some((first, true)) = first else {
+            let is_bare = |cell: &(usize, Vec<u8>)| number::digits(&cell.1).is_some();
             let mark = options.decimal.map_or_else(|| settle(cells, MARKS, number::with_mark), Ok);
             return match mark {
+                Ok(mark) if options.time_unit.as_deref() == Some(SERIAL_UNIT) => {
+                    Ok(Self::Serial(mark))
+                }
                 Ok(mark) => Ok(Self::Number(mark)),
-                Err((_, text)) if !points_may_group && !text.contains(&b',') => {
+                Err((_, text))
+                    if !points_may_group && !cells.iter().any(is_bare) && !text.contains(&b',') =>
+                {
                     Ok(Self::Number(DecimalMark::Point))
                 }
                 Err((line, text)) => Err(format!(
@@ -97,6 +113,13 @@ impl TimeFormat {
                     "is not a number like the other times; correct it, or check --columns and --decimal",
                 ),
             },
+            Self::Serial(mark) => {
+                let days = Self::Number(mark).read(text)?.0;
+                // A day's decimals cannot hold seconds exactly, so the noise is rounded away.
+                let grain = if number::decimals(days) < 8 { NANOS } else { NANOS / 1000 };
+                let nanos = (days - i128::from(SERIALS.start) * NANOS) * 86_400;
+                Ok(((nanos + grain / 2).div_euclid(grain) * grain, None))
+            }
             Self::Moment { order, has_date, has_offset } => match datetime::parse(text, order) {
                 Some(Moment { offset, .. }) if offset.is_some() != has_offset => problem(
                     "differs from the others in having a UTC offset; give all times one, or none",

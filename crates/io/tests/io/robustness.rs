@@ -16,6 +16,8 @@ fn broken_files_are_named_for_what_they_lack() {
         ("t,i,j\n0,a,b\n20,,b", &["line 3", "lacks an id"]),
         ("t,i,j\n0,a,b\n20,a", &["line 3", "lacks an id"]),
         ("t,i,j\n0,a,b\n,a,b", &["line 3", "no time"]),
+        ("t,i,j\n#N/A,a,b\n0,a,b", &["line 2", "`#N/A`"]),
+        ("i,j,t\na,b,0\na,#REF!,20", &["line 3", "`#REF!`"]),
         ("t,i,j\n0,a,b\nNaN,a,b", &["line 3", "`NaN`"]),
         ("t,i,j\n0,a,b\n20,\"a,b\n40,a,b", &["line 3", "never closed"]),
         ("t,i,j\n0.000000001,a,b\n99999999999,a,b", &["line 3", "18 digits"]),

@@ -18,6 +18,8 @@ fn layouts_headers_and_clutter() {
         "\"t\" \"i\" \"j\"\n\"1\" 0 \"a\" \"b\"\n\"2\" 20 \"b\" \"c\"\n\"3\" 1040 \"a\" \"c\"",
         ",u,i,ts,label\n0,a,b,0.0,0\n1,b,c,2e1,0\n2,a,c,1040.0,0",
         "Ward contacts\n0|a|b\n20|b|c\n1 040|a|c",
+        "\"t,i,j\"\n\"0,a,b\"\n\"20,b,c\"\n\"1040,a,c\"",
+        "0 a b;;\n20 b c;;\n1040 a c;;",
         "Zeit;Wer;Wen\n0;a;b\n20;b;c\n1040;a;c",
         "a b 1 0\nb c 1 20\na c 1 1040",
     ] {
@@ -83,6 +85,14 @@ fn date_times() {
 
 #[test]
 fn units_of_time() {
+    let serials = "45355.375694444,a,b\n45355.375925926,a,b\n45355.37616,a,b";
+    assert_refused(read(serials, json!({ "bin": "20s" })), &["--time-unit"]);
+    assert_refused(read(serials, json!({ "bin": "20s", "time_unit": "d" })), &["drift"]);
+    let dated = read(serials, json!({ "bin": "20s", "time_unit": "excel" })).unwrap();
+    assert_eq!(
+        listed(&dated),
+        "2024-03-04T09:01:00 a b / 2024-03-04T09:01:20 a b / 2024-03-04T09:01:40 a b"
+    );
     let rows = "1700000000000,a,b\n1700000019000,a,b\n1700000020000,a,b";
     assert_refused(read(rows, json!({ "bin": "20s" })), &["--time-unit"]);
     for (header, unit) in [("", json!("ms")), ("time_ms,i,j\n", json!(null))] {
@@ -98,6 +108,8 @@ fn what_is_ambiguous_is_refused_with_the_way_out() {
         ("1 2 3\n2 3 1\n3 1 2", &["--columns i,j,t or --columns t,i,j"][..]),
         ("01/02/2024 09:00,a,b\n02/02/2024 09:00,a,b", &["line 1", "--date-order"]),
         ("t;i;j\n980;a;b\n1.020;a;b", &["line 3", "--decimal"]),
+        ("980 a b\n1.020 a b", &["line 2", "--decimal"]),
+        ("0 a b,x\n20 b c,y", &["line 1", "one separator"]),
         ("t,i,j\n0,5,a,b", &["line 2", "4 fields"]),
         ("0 a b\n20 Jan Smit b\n40 a b", &["line 2", "4 fields"]),
         ("time,timestamp,i,j\n0,5,a,b", &["`time`", "`timestamp`", "--columns"]),

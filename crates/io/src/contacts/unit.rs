@@ -1,0 +1,66 @@
+//! What a file's times count, which matters once they meet a length such as `20s`.
+
+use linkcast_network::Notation;
+
+use super::time::{SERIALS, TimeFormat};
+use super::{Reason, Recording};
+use crate::Duration;
+use crate::error::quoted;
+
+/// As seconds since 1970, a number above this would lie beyond the year 5000.
+const TOO_LARGE_FOR_SECONDS: i64 = 100_000_000_000;
+/// Serial dates have many decimals, and a recording lasts at most a few years.
+const SERIAL_DECIMALS: u32 = 5;
+const SERIAL_SPAN: i64 = 2000;
+
+impl TimeFormat {
+    /// Gives the recording's clock its notation and unit, from the `unit` named for it, if any.
+    pub fn set_clock(
+        &self,
+        recording: &mut Recording,
+        unit: Option<&str>,
+        offset: Option<i32>,
+    ) -> Reason<()> {
+        match (self, unit) {
+            (Self::Moment { has_date: false, .. }, _) => {
+                recording.notes.push("the times have no date, so all are taken as one day, in seconds since midnight".into());
+            }
+            (Self::Moment { .. } | Self::Serial(_), _) => {
+                recording.clock.notation = Notation::DateTime(offset)
+            }
+            (Self::Number(_), Some(unit)) => {
+                let spelled = if unit.starts_with(char::is_alphabetic) {
+                    format!("1{unit}")
+                } else {
+                    unit.into()
+                };
+                let length: Duration = spelled.parse().map_err(|_| {
+                    format!("--time-unit {} is none of ns, us, ms, s, min, h, d, excel or a length such as 20s", quoted(unit))
+                })?;
+                recording.clock.unit_seconds = Some(length.seconds());
+            }
+            (Self::Number(_), None) => {
+                if let Some(doubt) = doubt_about_seconds(recording) {
+                    recording.clock.unit_seconds = None;
+                    recording.notes.push(doubt.into());
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+fn doubt_about_seconds(recording: &Recording) -> Option<&'static str> {
+    let ticks = recording.contacts.iter().map(|contact| contact.time);
+    let [low, high] =
+        [ticks.clone().min()?, ticks.max()?].map(|time| time / recording.clock.ticks_per_unit());
+    if low.abs().max(high.abs()) >= TOO_LARGE_FOR_SECONDS {
+        return Some(
+            "the times are too large for seconds; name their unit, as in --time-unit ms, to use clock time",
+        );
+    }
+    let is_serial = recording.clock.decimals >= SERIAL_DECIMALS
+        && SERIALS.contains(&low)
+        && high - low < SERIAL_SPAN;
+    is_serial.then_some("the times may be a spreadsheet's serial dates; say --time-unit excel, or --time-unit s, to use clock time")
+}
