@@ -7,7 +7,7 @@ use anyhow::Result;
 use clap::Args;
 use linkcast_io::{Binning, Duration, ReadOptions, Source};
 use linkcast_suite::own::{Contacts, Options};
-use linkcast_suite::{Cache, Override, SpecSource, Workspace};
+use linkcast_suite::{Cache, Override, Workspace};
 use serde::Serialize;
 use serde_json::json;
 
@@ -193,9 +193,4 @@ impl Changes {
             .map(|(key, value)| format!("{key}={value}").parse().map_err(anyhow::Error::msg));
         flags.chain(self.overrides.iter().cloned().map(Ok)).collect()
     }
-}
-
-/// The specs at these paths; a folder stands for all the specs in it.
-pub fn specs(paths: &[PathBuf]) -> Result<Vec<SpecSource>> {
-    Ok(paths.iter().map(|path| Workspace::specs_at(path)).collect::<Result<Vec<_>>>()?.concat())
 }

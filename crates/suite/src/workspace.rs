@@ -55,9 +55,13 @@ impl Workspace {
         Ok(Self { catalog, locations: Locations { data, mirrors, downloader }, cache })
     }
 
-    /// The spec at a path, or those in a folder in order of name. Where nothing is there, the path
-    /// is looked up among the built-in `experiments`.
-    pub fn specs_at(path: &Path) -> Result<Vec<SpecSource>> {
+    /// The specs at these paths; a folder stands for those in it, in order of name. Where nothing
+    /// is there, a path is looked up among the built-in `experiments`.
+    pub fn specs(paths: &[PathBuf]) -> Result<Vec<SpecSource>> {
+        Ok(paths.iter().map(|path| Self::specs_at(path)).collect::<Result<Vec<_>>>()?.concat())
+    }
+
+    fn specs_at(path: &Path) -> Result<Vec<SpecSource>> {
         let built_in =
             path.strip_prefix("experiments").ok().and_then(|inner| BUILT_IN.get_dir(inner));
         let mut paths: Vec<PathBuf> = match built_in {

@@ -4,7 +4,7 @@ use std::io::{self, Read, Write};
 use std::path::Path;
 
 use anyhow::{Result, ensure};
-use linkcast_io::{Source, write_atomically};
+use linkcast_io::{Source, Table, write_atomically};
 use linkcast_suite::Workspace;
 use linkcast_suite::own::{self, Contacts, ForecastOptions};
 use serde_json::{Value, json};
@@ -297,7 +297,9 @@ pub fn score(
     let Some(predictions) = predictions else {
         let path = export.as_deref().filter(|path| path.as_os_str() != "-");
         path.iter().try_for_each(|path| check_replaceable(path, None, *force, input))?;
-        return write_to(path, input.load()?.export_candidates(&options)?);
+        let contacts = input.load()?;
+        let rows = contacts.candidates(&options)?;
+        return write_to(path, |file| Table::stream_csv(file, &own::CANDIDATE_COLUMNS, rows));
     };
     let (table, notes) =
         input.load()?.score(&Source::at(predictions.clone())?, options, &Progress::new())?;

@@ -8,7 +8,7 @@ use linkcast_suite::{Cache, Override, Plan, Study, TOLERANCE, Workspace};
 use serde_json::json;
 
 use crate::arguments::{Destination, Reproduce, Run, Task, Verify};
-use crate::flags::{self, General};
+use crate::flags::General;
 use crate::print;
 use crate::progress::Progress;
 
@@ -33,7 +33,7 @@ fn study(
     workspace: &Workspace,
     progress: &Progress,
 ) -> Result<Study> {
-    let mut plan = Plan::new(&flags::specs(specs)?, overrides, &workspace.catalog)?;
+    let mut plan = Plan::new(&Workspace::specs(specs)?, overrides, &workspace.catalog)?;
     plan.notice = notice.map(String::from);
     let study = Study::load(plan, &workspace.locations, progress);
     ensure!(

@@ -289,9 +289,7 @@ impl Forecast<'_> {
 
     /// The rows as a table.
     pub fn table(&self) -> Table {
-        let (columns, mut table) = (self.columns(), Table::new(self.columns()));
-        self.rows().for_each(|row| table.push(columns.iter().zip(row)));
-        table
+        Table::from_rows(self.columns(), self.rows())
     }
 
     /// Writes the rows as CSV.

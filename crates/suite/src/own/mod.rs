@@ -17,7 +17,7 @@ use serde_json::json;
 
 pub use analyze::Analysis;
 pub use forecast::{Counts, Forecast, ForecastOptions, Horizon};
-pub use outside::Outside;
+pub use outside::{CANDIDATE_COLUMNS, Outside};
 
 use crate::executor::Executor;
 use crate::plan::layout::part;

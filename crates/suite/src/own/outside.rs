@@ -1,6 +1,5 @@
 //! Models from outside linkcast, scored under the same protocol as its own.
 
-use std::io::Write;
 use std::sync::Arc;
 
 use anyhow::{Result, bail, ensure};
@@ -17,6 +16,9 @@ use crate::plan::{Job, Predictor};
 use crate::results::{self, Finished};
 use crate::task::{Output, Short};
 use crate::{Cancelled, Watch, study};
+
+/// The columns of a file of predictions.
+pub const CANDIDATE_COLUMNS: [&str; 4] = ["t", "i", "j", "score"];
 
 /// Builds a model for a network, as the protocol numbers it, and a window length.
 pub type Builder<'a> = Box<dyn Fn(&Network, usize) -> Result<Box<dyn Model>> + 'a>;
@@ -84,30 +86,25 @@ impl Contacts {
         Ok((network, steps))
     }
 
-    /// Writes `t,i,j,score` with a row for every target and candidate, and the scores left empty.
-    pub fn export_candidates(
+    /// A row of [`CANDIDATE_COLUMNS`] for every target and candidate, with the score left empty.
+    pub fn candidates(
         &self,
         options: &Options,
-    ) -> Result<impl FnOnce(&mut dyn Write) -> std::io::Result<()>> {
+    ) -> Result<impl Iterator<Item = Vec<Value>> + use<'_>> {
         let (network, targets) = self.targets(options)?;
         let mut links: Vec<LinkId> = (0..network.link_count() as LinkId).collect();
         links.sort_unstable_by_key(|&link| network.link_names(link));
-        Ok(move |out: &mut dyn Write| {
-            let rows = targets.iter().flat_map(|&step| {
-                let time = Value::parse(&format_time(network.times()[step], network.clock()));
-                let candidates = links
-                    .iter()
-                    .filter(move |&&link| (link as usize) < network.candidates(step).len());
-                candidates.map(move |&link| {
-                    [time.clone()]
-                        .into_iter()
-                        .chain(network.link_names(link).map(Value::from))
-                        .chain([Value::Missing])
-                        .collect::<Vec<_>>()
-                })
-            });
-            Table::stream_csv(out, &["t", "i", "j", "score"], rows)
-        })
+        Ok(targets.into_iter().flat_map(move |step| {
+            let time = Value::parse(&format_time(network.times()[step], network.clock()));
+            let candidates = links
+                .clone()
+                .into_iter()
+                .filter(move |&link| (link as usize) < network.candidates(step).len());
+            candidates.map(move |link| {
+                let [i, j] = network.link_names(link).map(Value::from);
+                vec![time.clone(), i, j, Value::Missing]
+            })
+        }))
     }
 
     /// Scores `t i j score` rows, paired against SD. A candidate without a row ranks below all that

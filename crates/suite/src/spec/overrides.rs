@@ -20,12 +20,14 @@ fn lenient(text: &str) -> Json {
     let parsed = toml::from_str::<Map>(&format!("value = {text}"))
         .ok()
         .and_then(|mut table| table.remove("value"));
-    parsed.unwrap_or_else(|| match text.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) {
-        Some(items) => items.split(',').map(|item| lenient(item.trim())).collect(),
-        None if text.contains(',') && !text.contains(['{', '[', ':', ' ']) => {
-            lenient(&format!("[{text}]"))
+    parsed.or_else(|| serde_json::from_str(text).ok()).unwrap_or_else(|| {
+        match text.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) {
+            Some(items) => items.split(',').map(|item| lenient(item.trim())).collect(),
+            None if text.contains(',') && !text.contains(['{', '[', ':', ' ']) => {
+                lenient(&format!("[{text}]"))
+            }
+            None => text.into(),
         }
-        None => text.into(),
     })
 }
 

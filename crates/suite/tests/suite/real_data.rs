@@ -21,7 +21,7 @@ fn run(experiments: &str) -> Option<Outcome> {
         // Written past the harness, which would hide it.
         let test = std::thread::current().name().unwrap_or_default().to_owned();
         writeln!(
-            std::io::stderr(),
+            std::io::stderr().lock(),
             "SKIPPED {test}: {} of the data sets are not here; `just quick` fetches them",
             study.missing().len()
         )

@@ -138,7 +138,7 @@ fn the_shipped_specs_are_valid_and_the_schema_is_current() {
     let catalog = Workspace::find().unwrap().catalog;
     for path in ["paper", "ablations", "beyond", "cluster", "demo.toml"] {
         Plan::new(
-            &Workspace::specs_at(&Path::new("experiments").join(path)).unwrap(),
+            &Workspace::specs(&[Path::new("experiments").join(path)]).unwrap(),
             &[],
             &catalog,
         )

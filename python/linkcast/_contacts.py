@@ -1,0 +1,119 @@
+"""Loading contacts from files and data frames."""
+
+from __future__ import annotations
+
+import json
+import os
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+import numpy as np
+
+from . import _native
+
+if TYPE_CHECKING:
+    import pandas as pd
+    import polars as pl
+
+Path: TypeAlias = str | os.PathLike[str]
+Source: TypeAlias = "Path | pd.DataFrame | pl.DataFrame"
+
+
+def listed(items: object) -> list[Any]:
+    """A list, where a single item stands for a list of one."""
+    return list(items) if isinstance(items, list | tuple) else [items]
+
+
+def encoded(value: object) -> str:
+    """JSON without the keys that are None. NumPy's numbers and arrays count as Python's."""
+    if isinstance(value, dict):
+        value = {key: own for key, own in value.items() if own is not None}
+    return json.dumps(value, default=_plain, ensure_ascii=False)
+
+
+def _plain(value: object) -> Any:
+    array = np.asarray(value)
+    if array.dtype == object:
+        raise TypeError(f"a setting is a number, a string or a list of them, not {value!r}")
+    return array.tolist()
+
+
+def frame(columns: Any, names: Sequence[str] | None = None) -> pd.DataFrame:
+    """A data frame. pandas is imported late, so that the command starts without it."""
+    import pandas as pd
+
+    return pd.DataFrame(columns, columns=None if names is None else list(names))
+
+
+def native_input(source: Source) -> bytes | Path:
+    """A path that exists, or a data frame as the CSV text that the one reader takes."""
+    if isinstance(source, str | os.PathLike):
+        os.stat(source)
+        return source
+    data: Any = source
+    if hasattr(data, "write_csv"):
+        return str(data.write_csv(quote_style="non_numeric")).encode()
+    if hasattr(data, "to_csv"):
+        has_names = all(isinstance(name, str) for name in data.columns)
+        quote_text = 2  # csv.QUOTE_NONNUMERIC, so that no id can pass for a comment
+        return str(data.to_csv(index=False, header=has_names, quoting=quote_text)).encode()
+    raise TypeError(f"expected a path or a pandas or polars data frame, not {type(source)}")
+
+
+class Contacts:
+    """A temporal contact network, as `load` returns it."""
+
+    def __init__(self, native: _native.Contacts) -> None:
+        self._native = native
+
+    def __repr__(self) -> str:
+        sizes = self.inspect()
+        keys = ("nodes", "links", "steps", "contacts")
+        return f"Contacts({', '.join(f'{key}={sizes[key]}' for key in keys)})"
+
+    def inspect(self) -> dict[str, Any]:
+        """The load report: sizes, where every row went, gaps, and a bin if times are too fine."""
+        return dict(json.loads(self._native.inspect()))
+
+    @property
+    def links(self) -> pd.DataFrame:
+        """The ids `i` and `j` of every link, in the order of `tendencies`."""
+        return frame(self._native.links(), ["i", "j"])
+
+
+def load(
+    source: Source,
+    *,
+    columns: str | Sequence[str] | None = None,
+    where: str | Sequence[str] = (),
+    bin: str | float | None = None,
+    align_bins: bool = False,
+    keep_empty: bool = False,
+    time_unit: str | None = None,
+    date_order: str | None = None,
+    decimal: str | None = None,
+    encoding: str | None = None,
+    member: str | None = None,
+) -> Contacts:
+    """Read contacts from a file or from a pandas or polars data frame.
+
+    The arguments are the flags of ``linkcast inspect``. Raises `FileNotFoundError`, or a
+    `ValueError` that names the line, the value and the way out.
+    """
+    reading = {
+        "columns": None if columns is None else ",".join(listed(columns)),
+        "where": listed(where),
+        "time_unit": time_unit,
+        "date_order": date_order,
+        "decimal": decimal,
+        "encoding": encoding,
+        "member": member,
+    }
+    width = None if bin is None else str(bin)
+    text = native_input(source)
+    return Contacts(_native.Contacts(text, encoded(reading), width, align_bins, keep_empty))
+
+
+def native(contacts: Contacts | Source) -> _native.Contacts:
+    """The native half of contacts, which are loaded first if they have not been."""
+    return (contacts if isinstance(contacts, Contacts) else load(contacts))._native
