@@ -1,4 +1,5 @@
 use linkcast_network::{Network, Snapshots};
+use multiversion::multiversion;
 use serde::{Deserialize, Serialize};
 
 /// A network's memory at one lag. A mean over nothing is NaN.
@@ -57,6 +58,7 @@ pub fn jaccard_at(network: &Network, lag: usize) -> f64 {
 }
 
 /// Per lag, the sum of the links' correlations and the number of links that have one.
+#[multiversion(targets("x86_64+avx512f+avx512bw+avx512vl", "x86_64+avx2"))]
 fn autocorrelation(links: &[Runs], steps: usize, lags: usize) -> (Vec<f64>, Vec<f64>) {
     let (mut sums, mut defined) = (vec![0.0; lags], vec![0.0; lags]);
     let lengths: Vec<f64> = (1..=lags).map(|lag| (steps - lag) as f64).collect();
@@ -111,6 +113,7 @@ fn remaining(runs: impl Iterator<Item = (usize, usize)>, mut left: usize, counts
     counts[filled..].fill(left as f64);
 }
 
+#[multiversion(targets("x86_64+avx512f+avx512bw+avx512vl", "x86_64+avx2"))]
 fn jaccard(snapshots: &Snapshots, links: &[Runs], lags: usize) -> Vec<f64> {
     let steps = snapshots.len();
     let sizes: Vec<f64> = snapshots.iter().map(|snapshot| snapshot.len() as f64).collect();

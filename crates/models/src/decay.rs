@@ -1,6 +1,7 @@
 use std::sync::Arc;
 
 use linkcast_network::LinkId;
+use multiversion::multiversion;
 
 use crate::activity::Activity;
 
@@ -63,11 +64,7 @@ impl Decay {
 
     pub fn fill(&mut self, activity: &Activity, out: &mut [f64]) {
         self.catch_up(activity);
-        let (now, weights) = (activity.now(), &self.kernel.weights[..]);
-        let oldest = weights.len() - 1;
-        for ((out, peak), latest) in out.iter_mut().zip(&self.peaks).zip(&self.latest) {
-            *out = peak * weights[((now - latest) as usize).min(oldest)];
-        }
+        decayed(&self.peaks, &self.latest, activity.now(), &self.kernel.weights, out);
     }
 
     fn catch_up(&mut self, activity: &Activity) {
@@ -90,5 +87,13 @@ impl Decay {
         let steps = activity.steps(link);
         self.peaks[link as usize] = self.kernel.peak(steps);
         self.latest[link as usize] = steps.last().copied().unwrap_or(0);
+    }
+}
+
+#[multiversion(targets("x86_64+avx512f+avx512bw+avx512vl", "x86_64+avx2"))]
+fn decayed(peaks: &[f64], latest: &[u32], now: u32, weights: &[f64], out: &mut [f64]) {
+    let Some(oldest) = weights.len().checked_sub(1) else { return };
+    for ((out, peak), latest) in out.iter_mut().zip(peaks).zip(latest) {
+        *out = peak * weights[((now - latest) as usize).min(oldest)];
     }
 }

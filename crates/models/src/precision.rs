@@ -1,4 +1,8 @@
 use linkcast_network::LinkId;
+use multiversion::multiversion;
+
+/// Beyond this many thresholds, one search per score beats one pass per threshold.
+const MANY_THRESHOLDS: usize = 100;
 
 /// How the area under the precision-recall curve is taken.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -45,38 +49,46 @@ impl Ranks {
         area / positives.len() as f64
     }
 
-    /// How many scores reach each of the ascending thresholds.
     fn count_reaching(&mut self, scores: &[f64], thresholds: &[f64]) -> Vec<usize> {
         let mut counts = vec![0; thresholds.len()];
-        let Some(&lowest) = thresholds.first() else { return counts };
-        // The lowest positive often ties with all idle links, so it is only counted.
-        counts[0] = scores.iter().filter(|&&score| score >= lowest).count();
-        let Some(&second) = thresholds.get(1) else { return counts };
-        self.survivors.resize(scores.len(), 0.0);
-        let mut left = 0;
-        for &score in scores {
-            self.survivors[left] = score;
-            left += usize::from(score >= second);
-        }
-        counts[1] = left;
-        tally(&mut self.survivors[..left], &thresholds[2..], 0, &mut counts[2..]);
+        count_reaching(scores, thresholds, &mut counts, &mut self.survivors);
         counts
     }
 }
 
-/// Splits the scores at one threshold after another. A good ranking puts most scores below the
-/// low thresholds, so the split is taken a quarter of the way up.
-fn tally(scores: &mut [f64], thresholds: &[f64], above: usize, counts: &mut [usize]) {
-    let split = thresholds.len() / 4;
-    let Some(&threshold) = thresholds.get(split) else { return };
-    let mut reaching = 0;
-    for at in 0..scores.len() {
-        let reaches = scores[at] >= threshold;
-        scores.swap(at, reaching);
-        reaching += usize::from(reaches);
+/// Counts the scores that reach each of the ascending thresholds.
+///
+/// Counting is several times quicker than moving scores, so those below a threshold are dropped
+/// only when they are most of what is left.
+#[multiversion(targets("x86_64+avx512f+avx512bw+avx512vl", "x86_64+avx2"))]
+fn count_reaching(scores: &[f64], thresholds: &[f64], counts: &mut [usize], spare: &mut Vec<f64>) {
+    let Some((&lowest, higher)) = thresholds.split_first() else { return };
+    counts[0] = scores.iter().filter(|&&score| score >= lowest).count();
+    if higher.len() < 4 || counts[0] > scores.len() / 4 {
+        if higher.len() > MANY_THRESHOLDS {
+            return count_by_search(scores, thresholds, counts);
+        }
+        return count_reaching(scores, higher, &mut counts[1..], spare);
     }
-    counts[split] = above + reaching;
-    let (high, low) = scores.split_at_mut(reaching);
-    tally(low, &thresholds[..split], above + reaching, &mut counts[..split]);
-    tally(high, &thresholds[split + 1..], above, &mut counts[split + 1..]);
+    let mut survivors = std::mem::take(spare);
+    survivors.resize(counts[0] + 1, 0.0);
+    let mut left = 0;
+    for &score in scores {
+        survivors[left] = score;
+        left += usize::from(score >= lowest);
+    }
+    count_reaching(&survivors[..left], higher, &mut counts[1..], spare);
+    *spare = survivors;
+}
+
+fn count_by_search(scores: &[f64], thresholds: &[f64], counts: &mut [usize]) {
+    let mut passing = vec![0; thresholds.len() + 1];
+    scores.iter().for_each(|&score| {
+        passing[thresholds.partition_point(|&threshold| threshold <= score)] += 1
+    });
+    let mut total = 0;
+    for (count, passing) in counts.iter_mut().zip(&passing[1..]).rev() {
+        total += passing;
+        *count = total;
+    }
 }

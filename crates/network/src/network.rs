@@ -34,13 +34,15 @@ impl Network {
     pub fn new(names: &[String], mut contacts: Vec<Contact>, clock: Clock) -> Self {
         contacts.retain(|contact| contact.nodes[0] != contact.nodes[1]);
         contacts.sort_unstable_by_key(|contact| contact.time);
-        let mut numbers = FxHashMap::<[NodeId; 2], LinkId>::default();
+        let mut numbers = FxHashMap::<u64, LinkId>::default();
         let (mut links, mut times, mut snapshot) = (Vec::new(), Vec::new(), Vec::new());
         let mut snapshots = Snapshots::default();
         for step in contacts.chunk_by(|a, b| a.time == b.time) {
             snapshot.clear();
             snapshot.extend(step.iter().map(|&Contact { nodes: [a, b], .. }| {
-                *numbers.entry([a.min(b), a.max(b)]).or_insert_with(|| {
+                let pair = u64::from(a.min(b)) << 32 | u64::from(a.max(b));
+                numbers.get(&pair).copied().unwrap_or_else(|| {
+                    numbers.insert(pair, links.len() as LinkId);
                     links.push([a, b]);
                     links.len() as LinkId - 1
                 })

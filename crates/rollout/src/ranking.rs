@@ -1,6 +1,9 @@
 use std::cmp::Ordering;
 
 use linkcast_network::{LinkId, random};
+use multiversion::multiversion;
+
+const CHUNK: usize = 16;
 
 /// Picks the highest-scoring links. Ties follow one seeded random order, never the order of ids.
 pub struct Ranking {
@@ -29,11 +32,12 @@ impl Ranking {
             cut = self.keep(kept.min(self.best.len()));
         }
         self.best.clear();
-        for (chunk, first) in scores.chunks(16).zip((0..).step_by(16)) {
-            if !chunk.iter().fold(false, |any, &score| any | (score >= cut)) {
-                continue;
-            }
-            for (&score, link) in chunk.iter().zip(first..).filter(|entry| *entry.0 >= cut) {
+        let mut next = 0;
+        while let Some(first) = next_chunk_reaching(scores, next, cut) {
+            next = scores.len().min(first + CHUNK);
+            for (&score, link) in
+                scores[first..next].iter().zip(first as LinkId..).filter(|entry| *entry.0 >= cut)
+            {
                 self.best.push((score + 0.0, random::derive(self.seed, u64::from(link)), link));
             }
             if self.best.len() > 4 * kept + 32 {
@@ -53,4 +57,15 @@ impl Ranking {
         self.best.truncate(count);
         lowest
     }
+}
+
+/// The start of the next chunk that may hold a score at or above the cut.
+#[multiversion(targets("x86_64+avx512f+avx512bw+avx512vl", "x86_64+avx2"))]
+fn next_chunk_reaching(scores: &[f64], from: usize, cut: f64) -> Option<usize> {
+    let (chunks, _) = scores[from..].as_chunks::<CHUNK>();
+    let skipped = chunks
+        .iter()
+        .take_while(|chunk| !chunk.iter().fold(false, |any, &score| any | (score >= cut)))
+        .count();
+    Some(from + skipped * CHUNK).filter(|&first| first < scores.len())
 }

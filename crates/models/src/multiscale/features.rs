@@ -8,16 +8,16 @@ use linkcast_network::{Graph, LinkId, Snapshots};
 
 use crate::Step;
 
-pub const COUNT: usize = 46;
+pub const COUNT: usize = 52;
 pub type Row = [f32; COUNT];
 
 /// The groups of features, by their place in a row.
 pub const GROUPS: [(&str, Range<usize>); 5] = [
     ("decay", 0..12),
-    ("timing", 12..19),
-    ("ends", 19..35),
-    ("triangles", 35..41),
-    ("silence", 41..46),
+    ("timing", 12..23),
+    ("ends", 23..41),
+    ("triangles", 41..47),
+    ("silence", 47..52),
 ];
 /// The features that a probability may not fall with, where data is too scarce to learn that.
 pub const RISING: Range<usize> = 0..12;
@@ -36,6 +36,8 @@ type Sums = [f32; RATES.len()];
 #[derive(Clone, Copy, Default)]
 struct Trace {
     sums: [f64; RATES.len()],
+    /// The same for the contacts that went on from the step before.
+    stays: [f64; RATES.len()],
     contacts: u32,
     episodes: u32,
     latest: u32,
@@ -65,6 +67,7 @@ struct End {
     sums: Sums,
     silence: f32,
     persistence: f32,
+    steadiness: f32,
     /// The other node, and the roots of the link's sums at `SOME_RATES`.
     partners: Vec<(u32, [f32; 4])>,
 }
@@ -143,6 +146,11 @@ impl Features {
             let add = |trace: &mut Trace| {
                 let weights = &self.weights[((now - trace.latest) as usize).min(self.window)];
                 trace.sums.iter_mut().zip(weights).for_each(|(sum, w)| *sum = *sum * w + 1.0);
+                trace
+                    .stays
+                    .iter_mut()
+                    .zip(weights)
+                    .for_each(|(sum, w)| *sum = *sum * w + f64::from(!begins));
                 trace.contacts += 1;
                 trace.episodes += u32::from(begins);
                 (trace.latest, trace.time) = (now, step.time);
@@ -167,6 +175,14 @@ impl Features {
             let remove = |trace: &mut Trace| {
                 let weights = &self.weights[trace.latest as usize - step];
                 trace.sums.iter_mut().zip(weights).for_each(|(sum, w)| *sum = (*sum - w).max(0.0));
+                if !ends_episode {
+                    let weights = &self.weights[trace.latest as usize - step - 1];
+                    trace
+                        .stays
+                        .iter_mut()
+                        .zip(weights)
+                        .for_each(|(sum, w)| *sum = (*sum - w).max(0.0));
+                }
                 trace.contacts -= 1;
                 trace.episodes -= u32::from(ends_episode);
             };
@@ -195,6 +211,11 @@ impl Features {
         } else {
             self.history.len() - 1 - trace.latest as usize
         }
+    }
+
+    /// The share of recent contacts that went on from the step before, drawn towards a half.
+    fn steadiness(&self, trace: &Trace, rate: usize) -> f32 {
+        ((trace.stays[rate] + 0.5) / (trace.sums[rate] + 1.0)) as f32
     }
 
     fn sums(&self, trace: &Trace) -> Sums {
@@ -232,6 +253,7 @@ impl Features {
             sums: self.sums(trace),
             silence: log(1.0 + self.age_of(trace) as f32),
             persistence: log((trace.contacts + 4) as f32 / (trace.episodes + 2) as f32),
+            steadiness: self.steadiness(trace, 3),
             partners,
         };
     }
@@ -288,6 +310,7 @@ impl Features {
             log(1.0 + link.pause as f32),
             f32::from(trace.contacts == 0),
         ]);
+        put(&[2, 3, 4, 5].map(|rate| self.steadiness(trace, rate)));
         for rate in [0, 2, 4, 6] {
             put(&sorted(ends.map(|end| log((end.sums[rate] - own[rate]).max(0.0) + 0.05))));
         }
@@ -295,6 +318,7 @@ impl Features {
             put(&sorted(ends.map(|end| log((own[rate] + 0.002) / (end.sums[rate] + 0.02)))));
         }
         put(&sorted(ends.map(|end| end.persistence)));
+        put(&sorted(ends.map(|end| end.steadiness)));
         put(&triangles.map(|strength| log(strength + 0.01)));
         put(&[strongest, log(1.0 + shared)]);
         put(&sorted(ends.map(|end| end.silence)));

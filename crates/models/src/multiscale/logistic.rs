@@ -58,10 +58,13 @@ impl Logistic {
     }
 
     pub fn log_odds(&self, row: &Row) -> f32 {
-        let mut lanes = [0.0_f32; 2];
-        for (weights, values) in self.weights.chunks_exact(2).zip(row.chunks_exact(2)) {
-            (0..2).for_each(|lane| lanes[lane] += weights[lane] * values[lane]);
+        let mut lanes = [0.0_f32; 4];
+        for (weights, values) in self.weights.chunks(4).zip(row.chunks(4)) {
+            lanes
+                .iter_mut()
+                .zip(weights.iter().zip(values))
+                .for_each(|(sum, (weight, value))| *sum += weight * value);
         }
-        self.intercept + lanes[0] + lanes[1]
+        self.intercept + lanes.iter().sum::<f32>()
     }
 }

@@ -99,9 +99,12 @@ impl Model for Lasso {
     fn tendencies(&mut self, graph: &Graph, _: usize, out: &mut [f64]) {
         let mut is_active = vec![false; graph.link_count()];
         self.design.latest().iter().for_each(|&link| is_active[link as usize] = true);
+        let mut terms = Vec::new();
         for (out, regression) in out.iter_mut().zip(&self.regressions) {
-            let terms = regression.coefficients().filter(|term| is_active[term.0 as usize]);
-            *out = terms.fold(regression.intercept, |sum, term| sum + term.1);
+            terms.extend(regression.coefficients().filter(|term| is_active[term.0 as usize]));
+            // In the order of the inputs, so that the frozen model rounds alike.
+            terms.sort_unstable_by_key(|term| term.0);
+            *out = terms.drain(..).fold(regression.intercept, |sum, term| sum + term.1);
         }
     }
 
