@@ -1,0 +1,120 @@
+"""Every feature through the command line and through Python, and growth with the data."""
+
+import json
+import sys
+import tempfile
+from importlib.util import find_spec
+from pathlib import Path
+
+from timing import LINKCAST, best, header, once, row, spoken
+
+TIMED_CALL = """
+import sys, time, warnings, linkcast, pandas
+warnings.simplefilter("ignore")
+file, out = sys.argv[1:]
+began = time.perf_counter()
+linkcast.{call}
+print(time.perf_counter() - began)
+"""
+STRATEGIES = ("repeated", "recursive", "ranked", "allocated", "sampled", "replay")
+
+
+def models() -> list[str]:
+    names = [model["name"] for model in json.loads(once([LINKCAST, "models", "--json"]).output)]
+    return ["lasso:alpha=1e-3" if name == "lasso" else name for name in names]
+
+
+def features() -> list[tuple[str, str, str]]:
+    """A name, a command and a Python call for each. OUT is a scratch path."""
+    return [
+        ("load", "inspect", "load(file)"),
+        ("memory", "memory", "memory(file)"),
+        *((name, f"evaluate --model {name}", f"evaluate(file, '{name}')") for name in models()),
+        *(
+            (
+                name,
+                f"rollout --starts 20 --strategy {name}",
+                f"rollout(file, 'sd', '{name}', starts=20)",
+            )
+            for name in STRATEGIES
+        ),
+        *(
+            (
+                kind,
+                f"rollout --starts 20 --spread={kind}",
+                f"rollout(file, starts=20, spread='{kind}')",
+            )
+            for kind in ("si", "sir")
+        ),
+        ("forecast, next step", "forecast", "forecast(file)"),
+        ("forecast, a day", "forecast --horizon 1d", "forecast(file, '1d')"),
+        (
+            "score, 20 targets",
+            "score --targets 20 --predictions OUT.csv",
+            "score(file, out + '.csv', targets=20)",
+        ),
+        ("analyze", "analyze --out OUT", "analyze(file, out)"),
+    ]
+
+
+def survey(files: list[Path]) -> None:
+    has_package = find_spec("linkcast") is not None
+    ways = ("command", "Python") if has_package else ("command",)
+    header("Feature", *(f"{file.name}, {way}" for file in files for way in ways))
+    with tempfile.TemporaryDirectory() as scratch:
+        outs = [f"{scratch}/{at}" for at in range(len(files))]
+        for file, out in zip(files, outs, strict=True):
+            asked = once([LINKCAST, "score", file, "--targets=20", "--export=-"]).output
+            Path(f"{out}.csv").write_text(asked.replace(",\n", ",0.5\n"))
+        for name, flags, call in features():
+            cells = []
+            for file, out in zip(files, outs, strict=True):
+                run = best([LINKCAST, *(flag.replace("OUT", out) for flag in flags.split()), file])
+                cells.append(f"{spoken(run.seconds)}, {run.megabytes:.0f} MB")
+                if has_package:
+                    script = TIMED_CALL.format(call=call)
+                    cells.append(
+                        spoken(float(once([sys.executable, "-c", script, file, out]).output))
+                    )
+            row(name, *cells)
+        for formats in ("svg", "pdf", "png"):
+            runs = [best([LINKCAST, "figures", "--out", out, "--format", formats]) for out in outs]
+            row(
+                f"figures, {formats}",
+                *(cell for run in runs for cell in (spoken(run.seconds), "")[: len(ways)]),
+            )
+
+
+def growth(small: Path, large: Path, names: list[str]) -> None:
+    sizes = [
+        json.loads(once([LINKCAST, "inspect", file, "--json"]).output) for file in (small, large)
+    ]
+    titles = (
+        f"{size['contacts']} contacts, {size['links']} links, {size['steps']} steps"
+        for size in sizes
+    )
+    header("Work", *titles, "Time grows", "Memory grows")
+    for name in ["inspect", *(names or models())]:
+        flags = [name] if name == "inspect" else ["evaluate", "--model", name]
+        before, after = (best([LINKCAST, *flags, file]) for file in (small, large))
+        cells = (f"{spoken(run.seconds)}, {run.megabytes:.0f} MB" for run in (before, after))
+        ratios = (after.seconds / before.seconds, after.megabytes / before.megabytes)
+        row(name, *cells, *(f"{ratio:.1f}x" for ratio in ratios))
+
+
+def threads() -> None:
+    header("Threads", "Uncached reproduce", "Memory", "Speed-up")
+    seconds = []
+    with tempfile.TemporaryDirectory() as scratch:
+        for count in (1, 2):
+            line = [LINKCAST, "reproduce", "--out", f"{scratch}/{count}", "--threads", count]
+            run = once(line, one_thread=False)
+            seconds.append(run.seconds)
+            row(
+                count,
+                spoken(run.seconds),
+                f"{run.megabytes:.0f} MB",
+                f"{seconds[0] / run.seconds:.2f}x",
+            )
+        once(["diff", "-r", f"{scratch}/1", f"{scratch}/2"])
+    print("\nBoth runs wrote the same bytes.")

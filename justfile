@@ -1,0 +1,59 @@
+set positional-arguments
+
+linkcast := "cargo run --release --quiet --"
+
+# List the recipes
+default:
+    @just --list --unsorted
+
+# Regenerate every table and figure of the paper in results/
+reproduce *flags:
+    {{ linkcast }} reproduce "$@"
+
+# The same on few targets, in out/quick/
+quick *flags:
+    {{ linkcast }} reproduce --quick "$@"
+
+# Redraw the figures and the report from the committed tables
+figures *flags:
+    {{ linkcast }} figures "$@"
+
+# Run the whole pipeline on a synthetic network, in out/demo/
+demo *flags:
+    {{ linkcast }} run experiments/demo.toml "$@"
+
+# Run the ablations, in results/ablations/
+ablations: && figures
+    {{ linkcast }} run experiments/ablations --out results/ablations
+
+# Run the new model and strategies, in results/beyond/
+beyond: && figures
+    {{ linkcast }} run experiments/beyond --out results/beyond
+
+# Compute the reproduction afresh and compare it with results/
+verify *flags:
+    {{ linkcast }} verify "$@"
+
+# Run a spec on Slurm; further flags go to Snakemake
+cluster spec *flags: build
+    spec=$1; shift; snakemake --snakefile experiments/cluster/Snakefile --executor slurm --jobs 100 --retries 2 --config "spec=$spec" linkcast=target/release/linkcast "$@"
+
+# Time linkcast, beside the peer at this path if there is one
+bench *arguments: build
+    python3 bench/bench.py "$@"
+
+# Build target/release/linkcast
+build:
+    cargo build --release
+
+# Run the Rust tests
+test:
+    cargo test
+
+# Install the Python package into the active environment and run its tests
+test-python:
+    pip install ".[test]" && pytest
+
+# Check formatting and lints
+lint:
+    cargo fmt --all --check && cargo clippy --all-targets -- -D warnings
