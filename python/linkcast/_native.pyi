@@ -21,7 +21,7 @@ class Contacts:
     def tendencies(self, model: str, step: int | None, gap: int, options: str) -> bytes: ...
     def forecast(
         self,
-        texts: tuple[str, str],
+        texts: Sequence[str],
         model: str | None,
         counts: Sequence[int],
         sizes: tuple[int, int],

@@ -88,7 +88,7 @@ def forecast(
     horizon: str | float = "next",
     *,
     model: str | None = None,
-    strategy: str = "sampled",
+    strategy: str | None = None,
     counts: int | Sequence[int] = (),
     members: int = 1,
     top: int = 100,
@@ -97,11 +97,11 @@ def forecast(
     """Contacts past the end of the data, with a backtest.
 
     The horizon is a time such as ``"1h"``, a count such as ``"50steps"``, or ``"next"`` for the
-    `top` likeliest pairs of the next step.
+    `top` likeliest pairs of the next step. The strategy is ``"sampled"`` by default.
     """
     loaded = native(contacts)
     per_step = np.atleast_1d(counts).tolist()
-    texts, sizes = (str(horizon), strategy), (members, top)
+    texts, sizes = [str(horizon), *filter(None, [strategy])], (members, top)
     rows, backtest = loaded.forecast(texts, model, per_step, sizes, encoded(settings))
     return Forecast(_timed(rows, loaded), frame(backtest))
 

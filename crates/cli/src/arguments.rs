@@ -126,9 +126,9 @@ pub struct Forecast {
     /// The model [default: multiscale; sd for the strategies that make little use of one]
     #[arg(long)]
     pub model: Option<String>,
-    /// sampled for realistic contacts, ranked for each step's likeliest, allocated for totals per pair
-    #[arg(long, default_value = "sampled")]
-    pub strategy: Strategy,
+    /// sampled for realistic contacts, ranked for each step's likeliest, allocated for totals per pair [default: sampled]
+    #[arg(long)]
+    pub strategy: Option<Strategy>,
     /// Contacts per step: one number, or a list with one for each step [default: forecast]
     #[arg(long, value_name = "N,...", value_delimiter = ',')]
     pub counts: Vec<usize>,

@@ -166,10 +166,9 @@ pub struct Rollouts {
 }
 
 fn share(text: &str) -> Result<f64, &'static str> {
-    text.parse()
-        .ok()
-        .filter(|share| (0.0..=1.0).contains(share))
-        .ok_or("expected a number from 0 to 1")
+    text.parse().ok().filter(|share| (0.0..=1.0).contains(share)).ok_or(
+        "expected a number from 0 to 1; lengths in steps go to --window-steps and --horizon-steps",
+    )
 }
 
 #[derive(Args)]

@@ -123,19 +123,18 @@ impl Contacts {
         ))
     }
 
-    /// `texts` are the horizon and the strategy, and `sizes` the members and the top pairs.
+    /// `texts` are the horizon and any strategy, and `sizes` the members and the top pairs.
     fn forecast<'py>(
         &self,
         py: Python<'py>,
-        texts: [String; 2],
+        texts: Vec<String>,
         model: Option<String>,
         counts: Vec<usize>,
         sizes: [usize; 2],
         options: &str,
     ) -> PyResult<(Columns<'py>, Columns<'py>)> {
         let (rows, backtest) = interruptible(py, |watch| {
-            let (horizon, strategy) =
-                (parsed(&texts[..1])?.remove(0), parsed(&texts[1..])?.remove(0));
+            let (horizon, strategy) = (parsed(&texts[..1])?.remove(0), parsed(&texts[1..])?.pop());
             let options = ForecastOptions {
                 horizon,
                 model,

@@ -4,8 +4,9 @@ use linkcast_network::{Network, Protocol};
 const SLOTS_PER_DAY: i64 = 96;
 /// The recent level is the mean over this many steps.
 const RECENT_STEPS: usize = 15;
-/// The recent level fades into the time-of-day mean over about this many steps' time.
-const FADE_STEPS: f64 = 60.0;
+/// The recent level fades into the time-of-day mean over about this many steps' time, and within
+/// about an hour. A longer pause than that is no part of the recent level.
+const FADE_STEPS: i64 = 60;
 
 /// The steps of a horizon: when each is, and how many contacts it has.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -59,6 +60,7 @@ pub struct Rhythm {
     day: i64,
     slots: Vec<Habit>,
     recent: Habit,
+    fade: i64,
     keeps_empty: bool,
     origin: i64,
     now: i64,
@@ -74,24 +76,32 @@ impl Rhythm {
         let day = network.clock().day().filter(|&day| day >= 2 * resolution);
         let (day, slot_width) =
             day.map_or((i64::MAX, i64::MAX), |day| (day, resolution.max(day / SLOTS_PER_DAY)));
+        let fade = resolution.saturating_mul(FADE_STEPS).min(day / 24).max(resolution);
+        let busy = (0..start).map(|step| (times[step], network.snapshot(step).len() as f64));
+        let busy: Vec<(i64, f64)> = busy.filter(|step| step.1 > 0.0).collect();
         let mut totals = vec![[0.0; 2]; ((day - 1) / slot_width + 1) as usize];
-        let tally = |total: &mut [f64; 2], step: usize| {
-            let size = network.snapshot(step).len() as f64;
-            *total = [total[0] + size.min(1.0), total[1] + size];
-        };
-        for (step, time) in times.iter().enumerate() {
-            tally(&mut totals[(time.rem_euclid(day) / slot_width) as usize], step);
+        for (time, size) in &busy {
+            let total = &mut totals[(time.rem_euclid(day) / slot_width) as usize];
+            *total = [total[0] + 1.0, total[1] + size];
         }
         let habit = |[steps, contacts]: [f64; 2], ticks: i64| Habit {
             occupancy: (steps * resolution as f64 / ticks as f64).min(1.0),
             size: if steps > 0.0 { contacts / steps } else { 1.0 },
         };
-        let since = |from: usize| {
-            let mut total = [0.0; 2];
-            (from..start).for_each(|step| tally(&mut total, step));
-            habit(total, origin - times[from] + resolution)
+        // The pause after each of these steps; the last one lasts until now.
+        let pauses = |steps: &[(i64, f64)]| {
+            let next = steps.iter().skip(1).map(|step| step.0).chain([origin + resolution]);
+            next.zip(steps).map(|(next, step)| next - step.0).collect::<Vec<_>>()
         };
-        let overall = since(0);
+        let during = |steps: &[(i64, f64)], ticks| {
+            habit([steps.len() as f64, steps.iter().map(|step| step.1).sum()], ticks)
+        };
+        // Weekends and breaks in the recording say nothing about a day on which people meet.
+        let idle_days: i64 = pauses(&busy).iter().map(|pause| (pause - 1) / day).sum();
+        let overall = during(&busy, origin + resolution - first - idle_days * day);
+        let latest = &busy[busy.len().saturating_sub(RECENT_STEPS)..];
+        let longest = if day == i64::MAX { day } else { fade };
+        let recent = during(latest, pauses(latest).iter().map(|&pause| pause.min(longest)).sum());
         let slot = |(total, slot): (&[f64; 2], i64)| {
             let width = slot_width.min(day - slot * slot_width);
             let ticks_until = |time: i64| {
@@ -99,14 +109,15 @@ impl Rhythm {
                     + (time.rem_euclid(day) - slot * slot_width).clamp(0, width)
             };
             // An hour that the recording has not reached yet is taken to be an average one.
-            match ticks_until(origin + resolution) - ticks_until(first) {
-                0 => overall,
+            match ticks_until(origin + resolution) - ticks_until(first) - idle_days * width {
+                ..=0 => overall,
                 ticks => habit(*total, ticks),
             }
         };
         Self {
             slots: totals.iter().zip(0..).map(slot).collect(),
-            recent: since(start.saturating_sub(RECENT_STEPS)),
+            recent,
+            fade,
             keeps_empty: network.keeps_empty_steps(),
             now: origin,
             step_credit: 0.0,
@@ -121,8 +132,8 @@ impl Rhythm {
     fn habit_at(&self, time: i64) -> Habit {
         let usual =
             self.slots[(time.rem_euclid(self.day) / self.slot_width) as usize % self.slots.len()];
-        let elapsed = (time - self.origin) as f64 / self.resolution as f64;
-        let weight = if usual.occupancy > 0.0 { (-elapsed / FADE_STEPS).exp() } else { 0.0 };
+        let elapsed = (time - self.origin) as f64 / self.fade as f64;
+        let weight = if usual.occupancy > 0.0 { (-elapsed).exp() } else { 0.0 };
         Habit {
             occupancy: usual.occupancy + weight * (self.recent.occupancy - usual.occupancy),
             size: usual.size + weight * (self.recent.size - usual.size),

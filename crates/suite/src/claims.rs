@@ -141,6 +141,43 @@ fn compare(check: &Check, group: &str, a: &Term<'_>, b: &Term<'_>) -> Finding {
     }
 }
 
+/// The check once for each value of the settings that it does not mention but that were swept, so
+/// that it never compares across them.
+fn judge_each_setting(
+    check: &Check,
+    tables: &IndexMap<String, ResultTable>,
+) -> Result<Vec<Finding>> {
+    let ResultTable { table, settings, .. } = &tables[&check.from];
+    let other = &tables[check.b_from.as_ref().unwrap_or(&check.from)].settings;
+    let rows = Filter(check.filter.0.clone().into_iter().chain(check.a.0.clone()).collect())
+        .rows(table)?;
+    let is_free = |key: &&String| {
+        !check.per.contains(key) && !check.a.0.contains_key(*key) && !check.b.0.contains_key(*key)
+    };
+    let values = |key: &String| {
+        rows.iter()
+            .map(|&row| (table.get(row, key).to_string(), table.get(row, key)))
+            .collect::<IndexMap<_, _>>()
+    };
+    let Some(key) = settings.iter().filter(is_free).find(|key| values(key).len() > 1) else {
+        return judge(check, tables);
+    };
+    let mut findings = Vec::new();
+    for value in values(key).into_values() {
+        let mut narrowed = check.clone();
+        narrowed.a.require(key, value);
+        if other.contains(key) {
+            narrowed.b.require(key, value);
+        }
+        let relabelled = |own: Finding| Finding {
+            group: format!("{key} {value}, {}", own.group).trim_end_matches(", ").into(),
+            ..own
+        };
+        findings.extend(judge_each_setting(&narrowed, tables)?.into_iter().map(relabelled));
+    }
+    Ok(findings)
+}
+
 fn judge(check: &Check, tables: &IndexMap<String, ResultTable>) -> Result<Vec<Finding>> {
     let (b_from, b_value) = (
         check.b_from.as_ref().unwrap_or(&check.from),
@@ -221,7 +258,7 @@ pub fn tabulate<'a>(
         let findings: Vec<Finding> = claim
             .checks
             .iter()
-            .map(|check| judge(check, tables))
+            .map(|check| judge_each_setting(check, tables))
             .collect::<Result<Vec<_>>>()?
             .concat();
         let Some(worst) = findings

@@ -10,12 +10,17 @@ use crate::{Outcome, Quiet};
 /// Numbers agree within this much, or this share of themselves where they are above 1. On one
 /// platform they are the same bytes; another's `exp` and `ln` can round a tie the other way.
 pub const TOLERANCE: f64 = 0.002;
+/// Small numbers, such as penalties and densities, must also agree within this share of themselves.
+const RELATIVE_TOLERANCE: f64 = 0.05;
 const SHOWN_PER_TABLE: usize = 5;
 
 fn agree(new: &Value, old: &Value) -> bool {
     match (new, old, new.number().zip(old.number())) {
         (Value::Integer(new), Value::Integer(old), _) => new == old,
-        (.., Some((new, old))) => (new - old).abs() <= TOLERANCE * old.abs().max(1.0),
+        (.., Some((new, old))) => {
+            (new - old).abs()
+                <= (TOLERANCE * old.abs().max(1.0)).min(RELATIVE_TOLERANCE * old.abs() + 1e-9)
+        }
         _ => new == old,
     }
 }

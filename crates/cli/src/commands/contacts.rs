@@ -44,7 +44,7 @@ const FORECAST_COUNTS: &[&str] = &["precision", "count_error"];
 fn advise_bin(contacts: &Contacts) {
     if let Some(bin) = contacts.suggested_bin() {
         print::note(format_args!(
-            "note: steps hold about one contact each, so the times are probably too fine; try --bin {bin}"
+            "note: the times are probably too fine to be steps; try --bin {bin}"
         ));
     }
 }
@@ -98,9 +98,9 @@ pub fn inspect(input: &Input, general: &General) -> Result<()> {
         ("resolution", text(&report["resolution_text"])),
         ("longest gaps", gaps.reduce(|all, gap| format!("{all}; {gap}")).unwrap_or("none".into())),
     ];
-    let advice = report["suggested_bin"]
-        .as_str()
-        .map(|bin| ("suggestion", format!("steps hold about one contact each; try --bin {bin}")));
+    let advice = report["suggested_bin"].as_str().map(|bin| {
+        ("suggestion", format!("the times are probably too fine to be steps; try --bin {bin}"))
+    });
     print::out(print::aligned(
         &lines
             .into_iter()
@@ -118,7 +118,9 @@ fn measure(
     columns: &[&str],
     general: &General,
 ) -> Result<()> {
-    let outcome = input.load()?.run(kind, general.options(options), &Progress::new())?;
+    let contacts = input.load()?;
+    advise_bin(&contacts);
+    let outcome = contacts.run(kind, general.options(options), &Progress::new())?;
     let table = Contacts::main_table(&outcome)?;
     if !table.rows().is_empty() {
         print::table(&table, columns, general.json)?;
@@ -203,6 +205,10 @@ fn check_replaceable(
     force: bool,
     input: &Input,
 ) -> Result<()> {
+    let is_misnamed = path.extension().is_some_and(|kind| {
+        ["parquet", "xlsx", "gz", "zip", "json"].iter().any(|other| kind == *other)
+    });
+    ensure!(!is_misnamed, "{} would hold plain CSV; name it .csv", path.display());
     let Some(file) = path.is_file().then(|| std::fs::File::open(path)).transpose()? else {
         return Ok(());
     };

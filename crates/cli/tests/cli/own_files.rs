@@ -38,6 +38,14 @@ fn a_bin_is_proposed_only_where_times_are_too_fine() {
         (0..900).map(|row| format!("{} a{} b{}\n", row * 3, row % 7, row % 11)).collect();
     let folder = Folder::with_contacts().with("fine.txt", fine);
     assert_eq!(folder.json("inspect fine.txt")["suggested_bin"], "20s");
+    let jitter = |(row, at): (&str, i64)| {
+        row.split_once(' ')
+            .map(|(time, ids)| format!("{} {ids}\n", time.parse::<i64>().unwrap() + at * 7 % 3))
+            .unwrap()
+    };
+    let jittered: String = folder.read("rows.txt").lines().zip(0..).map(jitter).collect();
+    let folder = folder.with("jittered.txt", jittered);
+    assert_eq!(folder.json("inspect jittered.txt")["suggested_bin"], "20s");
     assert!(folder.json("inspect rows.txt")["suggested_bin"].is_null());
 }
 

@@ -52,6 +52,14 @@ pub fn continues(field: &[u8], next: &[u8]) -> bool {
 /// Reads a date, a clock time or both. `order` settles dates that start with the day or month.
 pub fn parse(text: &[u8], order: DateOrder) -> Option<Moment> {
     let text = std::str::from_utf8(text).ok()?.trim();
+    if let (8 | 12 | 14, Some(_), "19" | "20") =
+        (text.len(), number::digits(text.as_bytes()), text.get(..2).unwrap_or_default())
+    {
+        let full = format!("{text:0<14}");
+        let [year, month, day, hour, minute, second] =
+            [0..4, 4..6, 6..8, 8..10, 10..12, 12..14].map(|part| &full[part]);
+        return parse(format!("{year}-{month}-{day} {hour}:{minute}:{second}").as_bytes(), order);
+    }
     let (date, (time, offset)) = match text.find(':') {
         Some(colon) => {
             let date = text[..colon].trim_end_matches(|c: char| c.is_ascii_digit());
@@ -59,14 +67,30 @@ pub fn parse(text: &[u8], order: DateOrder) -> Option<Moment> {
         }
         None => (text, (Time::midnight(), None)),
     };
+    // Days may be counted instead of dated: `2 09:00` or `2 days 09:00`.
+    let counted = date
+        .trim_end_matches(['s', ' '])
+        .trim_end_matches(" day")
+        .parse::<u16>()
+        .ok()
+        .filter(|_| text.contains(':'));
+    let date = if counted.is_some() { "" } else { date };
     let has_date = !date.is_empty() || !text.contains(':');
     let date = if has_date { calendar(date, order)? } else { Date::constant(1970, 1, 1) };
     let zone = Offset::from_seconds(offset.unwrap_or(0)).ok()?;
-    let nanos = zone.to_timestamp(date.to_datetime(time)).ok()?.as_nanosecond();
+    let nanos = zone.to_timestamp(date.to_datetime(time)).ok()?.as_nanosecond()
+        + i128::from(counted.unwrap_or(0)) * 86_400 * NANOS;
     Some(Moment { nanos, offset, has_date })
 }
 
 fn calendar(text: &str, order: DateOrder) -> Option<Date> {
+    // Stata writes 04mar2024.
+    if let (9, Some(day), Some(month), Some(year)) =
+        (text.len(), text.get(..2), text.get(2..5), text.get(5..))
+        && month.chars().all(char::is_alphabetic)
+    {
+        return calendar(&format!("{day} {month} {year}"), order);
+    }
     let mut words = text.split(['-', '/', '.', ',', ' ']).filter(|word| !word.is_empty());
     let parts = [words.next()?, words.next()?, words.next()?];
     let month_named = |word: &str| {

@@ -18,9 +18,9 @@ const TIMES: [&[&str]; 3] = [
         "eventtime",
         "timeofday",
     ],
-    &["when", "date", "step", "timestep", "frame", "tick", "seconds"],
+    &["when", "date", "step", "timestep", "frame", "tick", "seconds", "year"],
 ];
-const INTERVALS: [[&str; 2]; 9] = [
+const INTERVALS: [[&str; 2]; 14] = [
     ["start", "end"],
     ["start", "stop"],
     ["begin", "end"],
@@ -30,6 +30,11 @@ const INTERVALS: [[&str; 2]; 9] = [
     ["timestart", "timeend"],
     ["startdate", "enddate"],
     ["starttime", "stoptime"],
+    ["time", "endtime"],
+    ["time", "end"],
+    ["start", "duration"],
+    ["starttime", "duration"],
+    ["onset", "duration"],
 ];
 const PAIRS: [[&str; 2]; 18] = [
     ["i", "j"],
@@ -187,7 +192,9 @@ impl Header {
         let stem = |name: &str| with_unit(name).0;
         let ranks = TIMES.map(|names| self.matching(names, stem));
         if let Some([start, end]) = self.pair(&INTERVALS, "part of the interval", stem)? {
-            self.only(&[&[start], &ranks[0][..], &ranks[1][..]].concat(), "the time")?;
+            let mut rivals = [&[start], &ranks[0][..], &ranks[1][..]].concat();
+            rivals.dedup();
+            self.only(&rivals, "the time")?;
             return Ok(Some((start, Some(end))));
         }
         let best = ranks.into_iter().find(|found| !found.is_empty()).unwrap_or_default();
@@ -197,6 +204,10 @@ impl Header {
     /// A column with the day, to go with a time column that has only the clock.
     pub fn date(&self, columns: &Columns) -> Option<usize> {
         self.matching(&["date", "day"], key).into_iter().find(|&at| at != columns.time)
+    }
+
+    pub fn duration(&self) -> Option<usize> {
+        self.matching(&["duration"], |name| with_unit(name).0).first().copied()
     }
 
     pub fn score(&self) -> Option<usize> {

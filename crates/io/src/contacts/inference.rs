@@ -82,7 +82,7 @@ pub fn starts_with_row_numbers(lines: &[&Line]) -> bool {
     let numbers: Option<Vec<i64>> =
         lines.iter().take(20).map(|line| super::number::digits(line.get(0))).collect();
     numbers.is_some_and(|n| {
-        n.len() > 2 && n[0] == 1 && n.windows(2).all(|pair| pair[1] == pair[0] + 1)
+        n.len() > 2 && n[0] <= 1 && n.windows(2).all(|pair| pair[1] == pair[0] + 1)
     })
 }
 
@@ -133,6 +133,7 @@ pub fn infer(lines: &[&Line], scored: bool) -> Reason<Columns> {
         let reading = |time, end| Columns {
             time,
             end,
+            is_duration: false,
             ids: [first, first + 1],
             date: None,
             score: scored.then_some(width),

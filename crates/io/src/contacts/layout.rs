@@ -8,14 +8,16 @@ use super::sample::{Line, SPREAD_LINES, Sample};
 use super::time::{self, TimeFormat};
 use super::{DateOrder, ReadOptions, Reason, datetime, inference};
 
-const ROLES: [&str; 7] = ["t", "start", "end", "i", "j", "date", "score"];
+const ROLES: [&str; 8] = ["t", "start", "end", "duration", "i", "j", "date", "score"];
 
 /// The place of each role.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Columns {
     /// The time, or an interval's start.
     pub time: usize,
+    /// An interval's end or, if `is_duration`, its length.
     pub end: Option<usize>,
+    pub is_duration: bool,
     /// The date, where the time column has only the clock.
     pub date: Option<usize>,
     pub ids: [usize; 2],
@@ -25,10 +27,13 @@ pub struct Columns {
 impl Columns {
     pub fn roles(&self) -> impl Iterator<Item = (&'static str, usize)> {
         let (time, [i, j]) = (Some(self.time), self.ids.map(Some));
+        let [end, duration] =
+            [false, true].map(|kind| self.end.filter(|_| self.is_duration == kind));
         let places = [
             time.filter(|_| self.end.is_none()),
             self.end.and(time),
-            self.end,
+            end,
+            duration,
             i,
             j,
             self.date,
@@ -45,8 +50,9 @@ impl Columns {
     fn from_roles(roles: &[(&str, usize)]) -> Option<Self> {
         let place = |role: &str| roles.iter().find(|entry| entry.0 == role).map(|entry| entry.1);
         let (time, ids) = (place("t").or(place("start"))?, [place("i")?, place("j")?]);
+        let (end, is_duration) = (place("end").or(place("duration")), place("duration").is_some());
         let columns =
-            Self { time, end: place("end"), date: place("date"), ids, score: place("score") };
+            Self { time, end, is_duration, date: place("date"), ids, score: place("score") };
         let is_shared =
             (1..roles.len()).any(|at| roles[..at].iter().any(|other| other.1 == roles[at].1));
         (columns.roles().count() == roles.len() && !is_shared).then_some(columns)
@@ -111,8 +117,14 @@ impl Layout {
         let is_clock = |line: &&Line| {
             datetime::parse(line.get(columns.time), DateOrder::Dmy).is_some_and(|m| !m.has_date)
         };
+        let is_skipped =
+            |at: &usize| wanted.as_ref().is_some_and(|wanted| wanted.get(*at) == Some(&"_"));
+        let date =
+            header.as_ref().and_then(|header| header.date(&columns)).filter(|at| !is_skipped(at));
         if columns.date.is_none() && data.first().is_some_and(is_clock) {
-            columns.date = header.as_ref().and_then(|header| header.date(&columns));
+            columns.date = date;
+        } else if let (None, Some(date)) = (&wanted, date) {
+            check_days_follow_each_other(&data, date, &columns)?;
         }
 
         check_one_delimiter(sample.delimiter, &data, &columns)?;
@@ -154,6 +166,27 @@ fn check_one_delimiter(delimiter: Delimiter, data: &[&Line], columns: &Columns) 
             crate::error::quoted(line.get(at))
         )),
         _ => Ok(()),
+    }
+}
+
+/// Numeric times that start again each day would lay the days over each other.
+fn check_days_follow_each_other(data: &[&Line], date: usize, columns: &Columns) -> Reason<()> {
+    let mut rows: Vec<_> = data
+        .iter()
+        .filter_map(|line| Some((time::any_reading(line.get(columns.time))?.0, *line)))
+        .collect();
+    rows.sort_by(|a, b| a.0.total_cmp(&b.0).then(a.1.get(date).cmp(b.1.get(date))));
+    let mut days = rustc_hash::FxHashSet::default();
+    match rows
+        .chunk_by(|a, b| a.1.get(date) == b.1.get(date))
+        .find(|run| !days.insert(run[0].1.get(date)))
+    {
+        Some(run) => Err(format!(
+            "line {}: the times of day {} overlap those of another day; add the day to the time, or ignore it with --columns {columns}",
+            run[0].1.number,
+            crate::error::quoted(run[0].1.get(date))
+        )),
+        None => Ok(()),
     }
 }
 
@@ -261,7 +294,7 @@ fn requested(wanted: &[&str], header: Option<&Header>) -> Reason<Columns> {
     };
     Columns::from_roles(&roles).ok_or_else(|| {
         format!(
-            "--columns {} must name i, j and either t or start and end, each once",
+            "--columns {} must name i, j and t, or start with end or duration, each once",
             wanted.join(",")
         )
     })
@@ -299,7 +332,8 @@ fn from_header(header: &Header, data: &[&Line], scored: bool) -> Reason<Option<C
         },
         _ => return Ok(None),
     };
-    Ok(Some(Columns { time, end, date: None, ids, score: None }))
+    let is_duration = end.is_some() && end == header.duration();
+    Ok(Some(Columns { time, end, is_duration, date: None, ids, score: None }))
 }
 
 fn inferred(
@@ -346,7 +380,7 @@ fn time_format(
         Some(date) => (line.number, [line.get(date), line.get(at)].join(&b' ')),
         None => (line.number, line.get(at).to_vec()),
     };
-    let places = [Some(columns.time), columns.end];
+    let places = [Some(columns.time), columns.end.filter(|_| !columns.is_duration)];
     let cells: Vec<_> =
         rows.flat_map(|line| places.into_iter().flatten().map(move |at| cell(line, at))).collect();
     TimeFormat::settle(&cells, options, matches!(sample.delimiter, Delimiter::Byte(b';' | b'\t')))

@@ -9,6 +9,7 @@ mod ids;
 mod inference;
 mod layout;
 mod lines;
+mod notes;
 pub(crate) mod number;
 mod options;
 pub(crate) mod parquet;

@@ -11,7 +11,7 @@ use super::layout::Layout;
 use super::lines::Lines;
 use super::sample::comment;
 use super::time::TimeFormat;
-use super::{ReadOptions, Reason, Recording, number};
+use super::{DecimalMark, ReadOptions, Reason, Recording, number};
 use crate::error::quoted;
 use crate::limits;
 
@@ -120,7 +120,7 @@ impl Rows<'_> {
         if fields.len() > *max_fields {
             return Err(format!(
                 "the row has {} fields where {max_fields} are expected (the last is {}); quote a field that holds {}, \
-                 or ignore the extra ones with --columns {columns}",
+                 or say which to skip, as in --columns {columns} for the last or --columns _,{columns} for the first",
                 fields.len(),
                 quoted(fields.get(fields.len() - 1)),
                 delimiter.name()
@@ -169,8 +169,23 @@ impl Rows<'_> {
         let Layout { columns, format, .. } = self.layout;
         let text = self.time_text(fields, columns.time);
         if let Some(at) = columns.end {
-            let end_text = self.time_text(fields, at);
-            let (start, end) = (format.read(&text)?, format.read(&end_text)?);
+            let (start, end_text) = (format.read(&text)?, self.time_text(fields, at));
+            let length = || {
+                number::with_mark(fields.get(at), DecimalMark::Point).filter(|&length| length >= 0)
+            };
+            let end = match columns.is_duration {
+                false => format.read(&end_text)?,
+                true => (
+                    start.0
+                        + length().ok_or_else(|| {
+                            format!(
+                                "the duration {} is not a number from 0 up",
+                                quoted(fields.get(at))
+                            )
+                        })?,
+                    start.1,
+                ),
+            };
             if end.0 < start.0 {
                 return Err(format!(
                     "the interval ends at {} before it starts at {}; correct it, or check --columns",
@@ -222,14 +237,7 @@ impl Rows<'_> {
         let Layout { columns, header, .. } = layout;
         let unit = options.time_unit.as_deref().or_else(|| header.as_ref()?.unit(columns.time));
         layout.format.set_clock(&mut recording, unit, latest.and_then(|moment| moment.1))?;
-        if layout.is_inferred {
-            recording
-                .notes
-                .push(format!("read as --columns {columns}, the only layout that fits the data"));
-        }
-        if header.is_none() && layout.preamble > 0 {
-            recording.notes.push(format!("skipped a title that ends at line {}", layout.preamble));
-        }
+        recording.notes.extend(super::notes::on(layout, &ids.names, options));
         Ok(Recording {
             names: ids.names,
             columns: columns.to_string(),

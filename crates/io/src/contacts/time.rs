@@ -67,6 +67,10 @@ impl TimeFormat {
         points_may_group: bool,
     ) -> Reason<Self> {
         let first = cells.iter().find_map(|cell| Some((&cell.1, any_reading(&cell.1)?.1)));
+        // Digits alone are dates, such as 20240304090100, only if every one of them is.
+        let are_dates = options.time_unit.is_none()
+            && cells.iter().all(|cell| datetime::parse(&cell.1, DateOrder::Dmy).is_some());
+        let first = first.map(|(text, is_moment)| (text, is_moment || are_dates));
         let Some((first, true)) = first else {
             let is_bare = |cell: &(usize, Vec<u8>)| number::digits(&cell.1).is_some();
             let mark = options.decimal.map_or_else(|| settle(cells, MARKS, number::with_mark), Ok);
@@ -110,7 +114,7 @@ impl TimeFormat {
             Self::Number(mark) => match number::with_mark(text, mark) {
                 Some(nanos) => Ok((nanos, None)),
                 None => problem(
-                    "is not a number like the other times; correct it, or check --columns and --decimal",
+                    "is not a number (times are all numbers, or all like 2024-03-04 09:01:00); correct it, or check --columns",
                 ),
             },
             Self::Serial(mark) => {

@@ -23,7 +23,10 @@ impl TimeFormat {
     ) -> Reason<()> {
         match (self, unit) {
             (Self::Moment { has_date: false, .. }, _) => {
-                recording.notes.push("the times have no date, so all are taken as one day, in seconds since midnight".into());
+                let day = 86_400 * recording.clock.ticks_per_unit();
+                if recording.contacts.iter().all(|contact| contact.time < day) {
+                    recording.notes.push("the times have no date, so all are taken as one day, in seconds since midnight".into());
+                }
             }
             (Self::Moment { .. } | Self::Serial(_), _) => {
                 recording.clock.notation = Notation::DateTime(offset)

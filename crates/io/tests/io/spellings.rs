@@ -65,6 +65,8 @@ fn date_times() {
         ["01/02/2024 09:05", "13/02/2024 21:05:20"],
         ["2/1/24 9:05:00 AM", "2/13/24 9:05:20 PM"],
         ["01.02.2024 09:05:00,0", "13.02.2024 21:05:20,0"],
+        ["202402010905", "20240213210520"],
+        ["01feb2024 09:05:00", "13feb2024 21:05:20"],
         ["1 Feb 2024 09:05", "February 13, 2024 21:05:20"],
     ] {
         let loaded = read(format!("t;i;j\n{first};a;b\n{second};a;b"), json!({})).unwrap();
@@ -108,6 +110,7 @@ fn what_is_ambiguous_is_refused_with_the_way_out() {
         ("1 2 3\n2 3 1\n3 1 2", &["--columns i,j,t or --columns t,i,j"][..]),
         ("01/02/2024 09:00,a,b\n02/02/2024 09:00,a,b", &["line 1", "--date-order"]),
         ("t;i;j\n980;a;b\n1.020;a;b", &["line 3", "--decimal"]),
+        ("day,time,i,j\n1,10,a,b\n1,30,a,b\n2,20,a,b", &["line 3", "another day"]),
         ("980 a b\n1.020 a b", &["line 2", "--decimal"]),
         ("0 a b,x\n20 b c,y", &["line 1", "one separator"]),
         ("t,i,j\n0,5,a,b", &["line 2", "4 fields"]),
@@ -146,4 +149,58 @@ fn numeric_layouts_are_told_by_the_ids_they_share() {
     let bipartite: String =
         rows().map(|(t, i, j)| format!("{} {i} {}\n", t / 160, 100 + j)).collect();
     assert_refused(read(bipartite, json!({})), &["--columns t,i,j"]);
+}
+
+#[test]
+fn counted_days_and_durations() {
+    for text in [
+        "day,time,i,j
+0,09:00,a,b
+1,09:00,a,b",
+        "t,i,j
+0 days 09:00:00,a,b
+1 day 09:00:00,a,b",
+        "day,t,i,j
+0,32400,a,b
+1,118800,a,b",
+    ] {
+        assert_eq!(
+            read(text, json!({})).map(|loaded| listed(&loaded)).as_deref(),
+            Ok("32400 a b / 118800 a b"),
+            "{text}"
+        );
+    }
+    for text in [
+        "start,i,j,duration
+10,a,b,25",
+        "time,end_time,i,j
+10,35,a,b",
+    ] {
+        assert_eq!(listed(&read(text, json!({ "bin": 20 })).unwrap()), "10 a b / 30 a b");
+    }
+}
+
+#[test]
+fn what_may_not_be_meant_gets_a_note() {
+    for (text, hint) in [
+        (
+            "t,i,j
+0,a,NA",
+            "j != NA",
+        ),
+        (
+            "t,i,j,duration
+0,a,b,60",
+            "--columns start,i,j,duration",
+        ),
+        (
+            "t,i,j,gap,member
+0,a,b,1,1",
+            "member == 1",
+        ),
+    ] {
+        let notes =
+            linkcast_io::Recording::read(&crate::source(text), &Default::default()).unwrap().notes;
+        assert!(notes.len() == 1 && notes[0].contains(hint), "{notes:?}");
+    }
 }

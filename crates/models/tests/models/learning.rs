@@ -36,19 +36,27 @@ fn cdarn_recovers_planted_parameters() {
 }
 
 #[test]
-fn multiscale_is_calibrated_and_beats_sd() {
+fn multiscale_beats_sd() {
     let network = synthetic::network(60, 2400, 2);
-    let (window, last) = (network.step_count() / 2, network.step_count() - 30);
-    let (mut sd, mut multiscale) =
-        (walk(&network, "sd", window), walk(&network, "multiscale:refit=1", window));
-    // Per gap and for unlikely and likely links: expected and real contacts.
-    let (mut gain, mut totals) = (0.0, [[[0.0; 2]; 2]; 2]);
-    for target in (window..last).step_by(3) {
-        sd.advance_to(target).unwrap();
-        multiscale.advance_to(target).unwrap();
-        gain += multiscale.average_precision() - sd.average_precision();
+    let window = network.step_count() / 2;
+    let total = |model| {
+        let mut walk = walk(&network, model, window);
+        let score = |target| walk.advance_to(target).map(|()| walk.average_precision()).unwrap();
+        (window..network.step_count()).step_by(3).map(score).sum::<f64>()
+    };
+    assert!(total("multiscale:refit=1") > total("sd"));
+}
+
+#[test]
+fn multiscale_is_calibrated_on_a_stationary_network() {
+    let network = synthetic::flickering(12, 2400, 2).with_empty_steps();
+    let mut walk = walk(&network, "multiscale:refit=1", 1200);
+    // Per gap, for unlikely and likely links: the expected and the real contacts.
+    let mut totals = [[[0.0; 2]; 2]; 2];
+    for target in 1200..2380 {
+        walk.advance_to(target).unwrap();
         for (totals, gap) in totals.iter_mut().zip([1, 11]) {
-            for (&chance, link) in multiscale.tendencies(gap).iter().zip(0..) {
+            for (&chance, link) in walk.tendencies(gap).iter().zip(0..) {
                 let total = &mut totals[usize::from(chance > 0.2)];
                 *total = [
                     total[0] + chance,
@@ -57,9 +65,8 @@ fn multiscale_is_calibrated_and_beats_sd() {
             }
         }
     }
-    assert!(gain > 0.0, "{gain}");
     for [expected, real] in totals.into_iter().flatten() {
-        assert!((expected / real - 1.0).abs() < 0.2, "{totals:?}");
+        assert!((expected / real - 1.0).abs() < 0.1, "{totals:?}");
     }
 }
 

@@ -37,3 +37,27 @@ fn the_recent_level_fades_into_the_usual_one() {
     let counts: Vec<_> = Rhythm::before(&network, 2000).take(400).map(|step| step.1).collect();
     assert!(counts[0] == 12 && counts[399] <= 3, "{counts:?}");
 }
+
+#[test]
+fn a_weekend_does_not_thin_the_next_day() {
+    let contacts_tomorrow = |days: [i64; 2]| {
+        let times = days
+            .into_iter()
+            .flat_map(|day| (9 * 60..17 * 60).map(move |minute| day * DAY + minute * 60));
+        let network = Network::from_rows(times.map(|time| (time, 0, 1)));
+        let tomorrow = Rhythm::before(&network, network.step_count())
+            .take_while(|step| step.0 < (days[1] + 2) * DAY);
+        tomorrow.map(|step| step.1).sum::<usize>()
+    };
+    assert_eq!([[0, 1], [0, 3], [-9000, 30]].map(contacts_tomorrow), [480; 3]);
+}
+
+#[test]
+fn wide_steps_keep_every_hour_that_was_always_busy() {
+    let network = Network::from_rows(
+        (0..2).flat_map(|day| (9..17).map(move |hour| (day * DAY + hour * 3600 + 60, 0, 1))),
+    );
+    let hours: Vec<_> =
+        Rhythm::before(&network, 16).take(9).map(|step| step.0 / 3600 - 48).collect();
+    assert_eq!(hours, [9, 10, 11, 12, 13, 14, 15, 16, 33]);
+}

@@ -8,8 +8,6 @@ use linkcast_io::{Catalog, Source, Table};
 use serde_json::json;
 
 use super::{Contacts, Options, with};
-use crate::plan::layout::Layout;
-use crate::spec::Kind;
 use crate::{Cache, Outcome, Override, Plan, SpecSource, Study, Watch};
 
 const TEMPLATE: &str = include_str!("analyze.toml");
@@ -49,14 +47,9 @@ impl Contacts {
         let network = &self.data.network;
         let mut checked = settings.clone();
         checked.insert("models".into(), json!(["scd"]));
-        let job = self
-            .plan("short-term", checked)?
-            .experiments
-            .swap_remove_index(0)
-            .map(|entry| entry.1.jobs);
-        job.iter().flatten().try_for_each(|job| {
-            Layout::new(Kind::ShortTerm, &job.settings, network).and(job.works(network)).map(drop)
-        })?;
+        self.plan("short-term", checked)?
+            .jobs()
+            .try_for_each(|job| job.works(network).map(drop))?;
 
         let is_large = network.snapshots().contact_count() > LARGE_CONTACTS
             || network.link_count() > LARGE_LINKS;

@@ -77,8 +77,8 @@ pub struct ForecastOptions {
     pub horizon: Horizon,
     /// The model; `multiscale` by default, or `sd` where the strategy makes little use of one.
     pub model: Option<String>,
-    /// The strategy over a horizon.
-    pub strategy: Strategy,
+    /// The strategy; `sampled` by default.
+    pub strategy: Option<Strategy>,
     /// The contacts per step.
     pub counts: Counts,
     /// The number of trajectories of `sampled`.
@@ -107,7 +107,16 @@ impl Contacts {
     pub fn forecast(&self, options: &ForecastOptions, watch: &dyn Watch) -> Result<Forecast<'_>> {
         let ForecastOptions { horizon, strategy, counts, members, top, .. } = options;
         let network = self.data.under(Protocol::PastOnly);
-        let is_next = *horizon == Horizon::Next && !matches!(counts, Counts::Listed(_));
+        // Asking for a strategy, counts or members is asking for contacts, even for one step.
+        let is_next = *horizon == Horizon::Next
+            && *counts == Counts::Forecast
+            && strategy.is_none()
+            && *members == 1;
+        let strategy = strategy.unwrap_or(Strategy::Sampled);
+        ensure!(
+            strategy != Strategy::Replay || *counts == Counts::Forecast,
+            "replay keeps the counts of the steps it replays; leave out --counts"
+        );
         let needs_model = is_next || matches!(strategy, Strategy::Ranked | Strategy::Allocated);
         let model =
             options.model.as_deref().unwrap_or(if needs_model { "multiscale" } else { "sd" });
@@ -176,10 +185,14 @@ fn schedule(
     let (first, last) = (network.times()[0], network.times()[network.step_count() - 1]);
     let rhythm = || Rhythm::before(network, network.step_count());
     let mut schedule: Schedule = match (&options.counts, &options.horizon) {
-        (Counts::Listed(counts), Horizon::Next) => (1..)
-            .map(|gap| last.saturating_add(resolution.saturating_mul(gap)))
-            .zip(counts.iter().copied())
-            .collect(),
+        (Counts::Listed(counts), horizon)
+            if [Horizon::Next, Horizon::Steps(counts.len())].contains(horizon) =>
+        {
+            (1..)
+                .map(|gap| last.saturating_add(resolution.saturating_mul(gap)))
+                .zip(counts.iter().copied())
+                .collect()
+        }
         (Counts::Listed(_), _) => bail!(
             "a list of --counts sets the horizon itself; leave out --horizon, or give a single count"
         ),
@@ -217,11 +230,9 @@ fn schedule(
         contacts <= MAX_CONTACTS,
         "the forecast would have {contacts} contacts, more than the limit of {MAX_CONTACTS}; shorten the horizon"
     );
-    if let Some((time, _)) = rhythm()
-        .take(MAX_STEPS)
-        .find(|step| step.1 > 0)
-        .filter(|_| contacts == 0 && options.counts == Counts::Forecast)
-    {
+    if let Some((time, _)) = rhythm().take(MAX_STEPS).find(|step| step.1 > 0).filter(|_| {
+        contacts == 0 && !matches!(options.counts, Counts::Listed(_) | Counts::Constant(0))
+    }) {
         notes.push(format!(
             "no contacts are expected within the horizon, since that time of day was always empty; the next are expected at {}, {} after the data",
             format_time(time, clock),

@@ -5,6 +5,8 @@ use serde_json::json;
 use super::{Contacts, spoken};
 use crate::spec::Json;
 
+/// Jitter is looked for in this many steps.
+const JUDGED_STEPS: usize = 500;
 const LONGEST_GAPS: usize = 3;
 /// Steps with fewer contacts than this on average may come from times that are too fine...
 const SPARSE: f64 = 2.0;
@@ -72,14 +74,16 @@ impl Contacts {
         })
     }
 
-    /// A value for `--bin`, where steps hold about one contact each because times are too fine.
+    /// A value for `--bin`, where times are too fine: steps hold about one contact, or scans jitter.
     pub fn suggested_bin(&self) -> Option<String> {
         let network = &self.data.network;
         let contacts = network.snapshots().contact_count() as f64;
-        if network.keeps_empty_steps()
-            || contacts >= SPARSE * network.step_count() as f64
-            || linkcast_memory::jaccard_at(network, 1) >= ALIKE
-        {
+        let is_sparse = || {
+            contacts < SPARSE * network.step_count() as f64
+                && linkcast_memory::jaccard_at(network, 1) < ALIKE
+        };
+        let period = jittered_period(network);
+        if network.keeps_empty_steps() || !(period.is_some() || is_sparse()) {
             return None;
         }
         let per_unit = network.clock().ticks_per_unit() as f64;
@@ -92,6 +96,16 @@ impl Contacts {
                 .map(|units| (units, units.to_string()))
                 .collect(),
         };
+        if let Some(period) = period {
+            let fits =
+                |width: &&(f64, String)| (width.0 * per_unit / period as f64 - 1.0).abs() < 0.15;
+            return Some(
+                widths.iter().find(fits).map_or_else(
+                    || (period as f64 / per_unit).to_string(),
+                    |width| width.1.clone(),
+                ),
+            );
+        }
         let steps =
             |units: f64| steps_when_binned(network, (units * per_unit).max(1.0) as i64) as f64;
         widths
@@ -100,6 +114,26 @@ impl Contacts {
             .filter(|width| steps(width.0) >= 10.0)
             .map(|width| width.1)
     }
+}
+
+/// The period at which links recur, if most do so regularly while many steps are far closer: the
+/// mark of scans whose times jitter.
+fn jittered_period(network: &Network) -> Option<i64> {
+    let (times, mut latest, mut waits) = (
+        &network.times()[..network.step_count().min(JUDGED_STEPS)],
+        vec![None; network.link_count()],
+        Vec::new(),
+    );
+    for (&time, snapshot) in times.iter().zip(network.snapshots().iter()) {
+        waits.extend(
+            snapshot.iter().filter_map(|&link| Some(time - latest[link as usize].replace(time)?)),
+        );
+    }
+    let quartile = waits.len().checked_sub(1)? / 4;
+    let period = *waits.select_nth_unstable(quartile).1;
+    let regular = waits.iter().filter(|&&wait| (wait - period).abs() <= period / 5).count();
+    let close = times.windows(2).filter(|pair| pair[1] - pair[0] < period / 4).count();
+    (3 * regular > waits.len() && 5 * close > times.len()).then_some(period)
 }
 
 fn steps_when_binned(network: &Network, width: i64) -> usize {

@@ -12,7 +12,7 @@ use std::sync::Arc;
 use anyhow::Result;
 use linkcast_io::{Binning, Catalog, ReadOptions, Recording, RowCounts, Source, Table, Value};
 use linkcast_models::Walk;
-use linkcast_network::Clock;
+use linkcast_network::{Clock, Protocol};
 use serde_json::json;
 
 pub use analyze::Analysis;
@@ -107,11 +107,13 @@ impl Contacts {
     /// The first of `options`' models, fitted on the window before `step`, which is at most T.
     fn fitted(&self, options: Options, step: usize, watch: &dyn Watch) -> Result<Walk<'_>> {
         let plan = self.plan("short-term", options)?;
-        let (job, _) = crate::study::settled(
-            &plan.experiments[EXPERIMENT].jobs[0],
-            &self.data,
-            &Executor::new(None, watch, true),
-        )?;
+        let mut job = plan.experiments[EXPERIMENT].jobs[0].clone();
+        if job.settings.protocol == Protocol::PastOnly {
+            // A search may use all that comes before the step, and nothing else.
+            job.settings.evaluate_from =
+                (step as f64 / self.data.network.step_count() as f64).min(1.0);
+        }
+        let (job, _) = crate::study::settled(&job, &self.data, &Executor::new(None, watch, true))?;
         let (settings, network) = (&job.settings, self.data.under(job.settings.protocol));
         anyhow::ensure!(
             network.step_count() > 1,

@@ -52,7 +52,7 @@ impl Contacts {
             for Outside { name, build } in outside {
                 let (network, settings) =
                     (self.data.under(compared[0].settings.protocol), &compared[0].settings);
-                let layout = Layout::new(experiment.kind, settings, network)?;
+                let layout = Layout::new(&compared[0], network)?;
                 let walk = Walk::new(network, build(network, layout.window)?, layout.window);
                 let tick = || if watch.is_cancelled() { Err(Cancelled.into()) } else { Ok(()) };
                 let scores = Short { area: settings.area }.run(walk, &layout.steps, &tick)?;
@@ -81,7 +81,7 @@ impl Contacts {
             bail!("predictions are for one protocol, so no setting can be swept")
         };
         let network = self.data.under(job.settings.protocol);
-        let mut steps = Layout::new(job.kind, &job.settings, network)?.steps;
+        let mut steps = Layout::new(job, network)?.steps;
         steps.retain(|&step| !network.snapshot(step).is_empty());
         Ok((network, steps))
     }
@@ -179,9 +179,20 @@ impl Supplied {
         }
         let unanswered: Vec<_> = targets.iter().filter(|step| !scores.contains_key(step)).collect();
         if let Some(&&first) = unanswered.first() {
+            if let Some(unknown) = nodes
+                .iter()
+                .position(Option::is_none)
+                .filter(|_| off_candidates > 0 && scores.is_empty())
+            {
+                bail!(
+                    "{}: the data has no id `{}`, and no row names a candidate; spell the ids as the data does",
+                    rows.name,
+                    rows.names[unknown]
+                );
+            }
             bail!(
                 "{}: {} of the {} targets have no prediction for any candidate, the first at time {}; \
-                 list what is asked for with --export, under the same --targets and --protocol",
+                 list what is asked for with --export, under the same --targets, --protocol and --bin",
                 rows.name,
                 unanswered.len(),
                 targets.len(),

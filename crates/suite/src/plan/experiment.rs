@@ -30,6 +30,8 @@ pub struct Job {
     pub context: Vec<(String, Value)>,
     pub settings: Settings,
     pub predictor: Option<Predictor>,
+    /// Whether it works on the steps before the evaluation instead, as a search must under past-only.
+    pub looks_back: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -174,6 +176,14 @@ impl Experiment {
         });
         let sweeps: Vec<Sweep<'_>> = inherited.cloned().chain(own).collect();
 
+        for share in sweeps.iter().filter(|sweep| sweep.is_swept) {
+            if sweeps.iter().any(|other| other.key == format!("{}_steps", share.key)) {
+                bail!(share.place.error(format!(
+                    "sweeping `{0}` has no effect while `{0}_steps` is set",
+                    share.key
+                )));
+            }
+        }
         let has_models = matches!(kind, Kind::ShortTerm | Kind::LongTerm);
         if has_models == spec.models.is_empty() {
             bail!(place.at("models").error(if has_models {
@@ -249,6 +259,7 @@ impl Experiment {
                     context: context.clone(),
                     settings: settings.clone(),
                     predictor,
+                    looks_back: false,
                 };
                 jobs.extend(predictors.iter().cloned().map(job));
             }

@@ -2,7 +2,7 @@
 
 use anyhow::{Result, ensure};
 use linkcast_models::ModelSpec;
-use linkcast_network::{Network, evenly_spaced};
+use linkcast_network::{Network, Protocol, evenly_spaced};
 
 use super::Job;
 use crate::spec::{Kind, Settings, Spread};
@@ -44,14 +44,19 @@ pub fn log_marks(last: usize, also: usize) -> Vec<usize> {
 }
 
 impl Layout {
-    pub fn new(kind: Kind, settings: &Settings, network: &Network) -> Result<Self> {
-        let total = network.step_count();
+    pub fn new(job: &Job, network: &Network) -> Result<Self> {
+        let (Job { kind, settings, .. }, mut total) = (job, network.step_count());
         ensure!(
             total > 1,
             "the data has only one step, so there is nothing to predict; check the time column and --bin"
         );
-        let first = part(settings.evaluate_from, total).min(total - 1);
-        let window = settings.window_steps.unwrap_or(part(settings.window, total));
+        let mut first = part(settings.evaluate_from, total);
+        let mut window = settings.window_steps.unwrap_or(part(settings.window, total));
+        if job.looks_back {
+            (total, first) = (first.max(2), first.max(2) / 2);
+            window = window.min(first);
+        }
+        let first = first.min(total - 1);
         ensure!(
             window > 0,
             "{total} steps are too few for a window of {} of them; use a longer window or a finer --bin",
@@ -108,7 +113,7 @@ impl Job {
                 _ => Work::Clustering,
             }]);
         };
-        let layout = Layout::new(self.kind, settings, network)?;
+        let layout = Layout::new(self, network)?;
         let blocks = blocks(&predictor.model, settings, &layout)?;
         if self.kind == Kind::ShortTerm {
             return Ok(blocks
@@ -142,7 +147,8 @@ impl Job {
     pub fn search(&self) -> Option<Self> {
         let search = self.predictor.as_ref()?.model.search()?;
         let settings = Settings { targets: search.targets, first: None, ..self.settings.clone() };
-        Some(Self { kind: Kind::ShortTerm, settings, ..self.clone() })
+        let looks_back = settings.protocol == Protocol::PastOnly;
+        Some(Self { kind: Kind::ShortTerm, settings, looks_back, ..self.clone() })
     }
 }
 

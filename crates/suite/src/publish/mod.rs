@@ -30,7 +30,11 @@ impl Outcome {
             let mut items = Vec::new();
             for (name, item) in &section.items {
                 let (table, plot) = match &item.content {
-                    Content::Table(spec) => (select::table(spec, &self.tables)?, None),
+                    Content::Table(spec) => (
+                        select::table(spec, &self.tables)
+                            .with_context(|| format!("table `{name}`"))?,
+                        None,
+                    ),
                     Content::Figure { from, filter, plot } => {
                         let (table, plot) = select::figure(plot, filter, &self.tables[from])?;
                         (table, Some(plot))

@@ -3,7 +3,7 @@
 //! A key that the spec does not mention but that tells its rows apart, such as one swept by
 //! `--set`, is added, so that different results are never shown as one.
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use indexmap::{IndexMap, IndexSet};
 use linkcast_figures::Plot;
 use linkcast_io::{Table, Value};
@@ -126,11 +126,11 @@ pub fn table(spec: &TableSpec, tables: &IndexMap<String, ResultTable>) -> Result
     }
     let mut table = source.select(rows, source.columns())?;
     if let Some(other) = spec.with.as_ref().map(|name| &tables[name]) {
-        table = joined(&table, &other.table, keys);
+        table = joined(&table, &other.table, keys)?;
     }
     let mut published = Table::default();
     spec.published.iter().for_each(|row| published.push(row.clone()));
-    table = joined(&table, &published, keys);
+    table = joined(&table, &published, keys)?;
     if spec.columns.is_empty() && spec.across.is_none() && spec.mean_over.is_none() {
         return Ok(table);
     }
@@ -172,6 +172,10 @@ pub fn table(spec: &TableSpec, tables: &IndexMap<String, ResultTable>) -> Result
             };
             cells.extend(values.iter().map(|column| (name(column), mean(&table, rows, column))));
         }
+        // The number of blocks says whether a range is an interval or a spread.
+        if values.iter().any(|column| column.ends_with(BOUNDS[0])) {
+            cells.push(("blocks".into(), table.get(levels[0][0], "blocks").clone()));
+        }
         shaped.push(cells);
     }
     Ok(shaped)
@@ -193,11 +197,16 @@ fn mean(table: &Table, rows: &[usize], column: &str) -> Value {
 }
 
 /// Adds the other table's further columns to the rows that agree with it on the keys they share.
-fn joined(table: &Table, other: &Table, keys: &[String]) -> Table {
+fn joined(table: &Table, other: &Table, keys: &[String]) -> Result<Table> {
     let shared: Vec<String> =
         keys.iter().filter(|key| other.position(key).is_some()).cloned().collect();
     let by_key: IndexMap<_, _> =
         (0..other.rows().len()).map(|row| (identity(other, row, &shared), row)).collect();
+    ensure!(
+        by_key.len() == other.rows().len(),
+        "`with` and `published` need one row for each {}, but have several",
+        shared.join(" and ")
+    );
     let is_new = |column: &str| table.position(column).is_none();
     let mut joined = Table::new(
         table.columns().iter().chain(other.columns().iter().filter(|column| is_new(column))),
@@ -207,5 +216,5 @@ fn joined(table: &Table, other: &Table, keys: &[String]) -> Table {
             by_key.get(&identity(table, row, &shared)).into_iter().flat_map(|&at| other.cells(at));
         joined.push(table.cells(row).chain(added.filter(|cell| is_new(cell.0))));
     }
-    joined
+    Ok(joined)
 }

@@ -41,7 +41,7 @@ pub fn add(
 ) -> Result<()> {
     let mut baseline: Option<[Option<Blocks>; 3]> = None;
     for (index, Finished { job, data, outputs, search }) in compared.iter().enumerate() {
-        let layout = Layout::new(job.kind, &job.settings, &data.network)?;
+        let layout = Layout::new(job, &data.network)?;
         let (mut all, mut jaccard) = (Rollouts::default(), &[][..]);
         for output in outputs {
             match &**output {

@@ -38,6 +38,8 @@ pub struct ResultTable {
     pub table: Table,
     /// The columns that tell its rows apart.
     pub keys: Vec<String>,
+    /// Those of the keys that are settings.
+    pub settings: Vec<String>,
     /// The series behind each estimate, by row and column, for paired comparisons.
     pub series: FxHashMap<(usize, String), Blocks>,
 }
@@ -53,8 +55,11 @@ impl Row {
         Self { cells: cells.into(), series: Vec::new() }
     }
 
+    /// Adds a cell. A swept key keeps its value, even where a result has the same name.
     fn with(mut self, column: &str, value: impl Into<Value>) -> Self {
-        self.cells.push((column.into(), value.into()));
+        if self.cells.iter().all(|cell| cell.0 != column) {
+            self.cells.push((column.into(), value.into()));
+        }
         self
     }
 
@@ -101,6 +106,8 @@ pub fn shapes_of(name: &str, experiment: &Experiment) -> Vec<(String, ResultTabl
         Kind::Describe => vec![network::DESCRIPTION],
         Kind::Ego => vec![network::EGO],
     };
+    let settings: Vec<String> =
+        experiment.jobs[0].context[1..].iter().map(|cell| cell.0.clone()).collect();
     let shape = |[suffix, keys, values]: [&str; 3]| {
         let keys: Vec<String> = experiment
             .keys
@@ -118,7 +125,13 @@ pub fn shapes_of(name: &str, experiment: &Experiment) -> Vec<(String, ResultTabl
             Table::new(keys.iter().cloned().chain(values).collect::<indexmap::IndexSet<_>>());
         (
             format!("{name}{suffix}"),
-            ResultTable { experiment: name.into(), table, keys, series: FxHashMap::default() },
+            ResultTable {
+                experiment: name.into(),
+                table,
+                keys,
+                settings: settings.clone(),
+                series: FxHashMap::default(),
+            },
         )
     };
     layouts.into_iter().map(shape).collect()

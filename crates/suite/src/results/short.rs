@@ -24,7 +24,7 @@ pub fn add(
 ) -> Result<()> {
     let mut baseline = None;
     for Finished { job, data, outputs, search } in compared {
-        let layout = Layout::new(job.kind, &job.settings, &data.network)?;
+        let layout = Layout::new(job, &data.network)?;
         let samples = || target_scores(outputs).flat_map(|own| own.aupr.iter().copied());
         let aupr = Blocks::new(&layout.steps, samples(), 1);
         let gain = baseline.as_ref().and_then(|baseline| aupr.minus(baseline));

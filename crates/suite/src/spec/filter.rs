@@ -49,6 +49,11 @@ impl Condition {
 }
 
 impl Filter {
+    /// Adds the condition that a column has this value.
+    pub fn require(&mut self, column: &str, value: &Value) {
+        self.0.insert(column.into(), Condition::Is(value.clone()));
+    }
+
     /// The numbers of the rows that pass.
     pub fn rows(&self, table: &Table) -> Result<Vec<usize>> {
         let conditions: Vec<_> = self

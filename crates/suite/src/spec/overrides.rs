@@ -1,13 +1,13 @@
 use std::str::FromStr;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, bail};
 use linkcast_models::registry;
 
 use super::{Json, Map, Origin, Settings};
 
 /// One `--set key=value`.
 ///
-/// The key is a setting or `datasets` (everywhere), `MODEL.PARAMETER` (wherever that model runs),
+/// The key is a setting, `datasets`, `models` or `strategies` (everywhere), `MODEL.PARAMETER` (wherever that model runs),
 /// or a dotted path into the spec. The value is TOML; bare words need no quotes.
 #[derive(Clone, Debug)]
 pub struct Override {
@@ -69,6 +69,28 @@ impl Override {
                 experiments
                     .filter_map(|entry| entry.1.as_object_mut())
                     .for_each(|own| _ = own.shift_remove(key));
+            }
+            [key @ ("models" | "strategies")] => {
+                let mut is_used = false;
+                for (name, own) in experiments.filter(|entry| {
+                    entry.1.get("models").is_some()
+                        && (key == "models" || entry.1["kind"] == "long-term")
+                }) {
+                    own[key] = self.value.clone();
+                    note(&["experiments", name, key]);
+                    is_used = true;
+                }
+                return Ok(is_used);
+            }
+            [key]
+                if let Some(model) = registry::MODELS
+                    .iter()
+                    .find(|model| model.parameters.iter().any(|own| own.name == key)) =>
+            {
+                bail!(
+                    "--set {self}: `{key}` belongs to a model; name it, as in --set {}.{self}",
+                    model.name
+                );
             }
             [name, parameter] if registry::find(name).is_ok() => {
                 let mut is_used = false;

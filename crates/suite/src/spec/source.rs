@@ -126,7 +126,7 @@ impl SpecSource {
 fn anchor_paths(tree: &mut Json, folder: &Path) {
     let datasets = tree.get_mut("datasets").and_then(Json::as_array_mut);
     for path in datasets.into_iter().flatten().filter_map(|dataset| dataset.get_mut("path")) {
-        if let Some(relative) = path.as_str() {
+        if let Some(relative) = path.as_str().filter(|&path| path != "-") {
             *path = folder.join(relative).to_string_lossy().into();
         }
     }

@@ -43,3 +43,17 @@ fn each_test_can_hold_and_fail() {
     let expected: Vec<_> = checks.iter().map(|check| check.1).chain(["fails"]).collect();
     assert_eq!(column(&stored(&run(&text, &[]), "claims"), "verdict"), expected);
 }
+
+#[test]
+fn a_swept_setting_is_never_compared_across_its_values() {
+    let check = r#"{ test = "close", from = "short", value = "aupr", a.model = "sd", b.model = "sd:tau=0.501" }"#;
+    let text = format!(
+        "experiments.short.models = [\"sd\", \"sd:tau=0.501\"]
+claims.c = {{ text = \"\", checks = [{check}] }}"
+    );
+    let checks = stored(&run(&text, &["bin=20s,100s"]), "claims_checks");
+    assert_eq!(
+        (column(&checks, "group"), column(&checks, "verdict")),
+        (vec!["bin 20s, toy".into(), "bin 100s, toy".into()], vec!["holds".into(); 2])
+    );
+}

@@ -45,6 +45,7 @@ fn every_mistake_points_at_its_line() {
             6,
             "unknown key `colums`",
         ),
+        ("window_steps = 3\nwindow = [0.1, 0.2]\nexperiments.a.models = [\"sd\"]", 3, "no effect"),
         ("format = 2", 2, "newer"),
     ] {
         let message = plan(text, &[]).unwrap_err();
@@ -99,7 +100,7 @@ fn a_key_swept_from_outside_is_kept_apart_in_tables_and_figures() {
     let outcome = run(&text, &["bin=20s,1min"]);
     assert_eq!(
         stored(&outcome, "t").columns(),
-        ["bin", "sd", "sd_low", "sd_high", "scd", "scd_low", "scd_high"]
+        ["bin", "sd", "sd_low", "sd_high", "scd", "scd_low", "scd_high", "blocks"]
     );
     assert_eq!(column(&stored(&outcome, "f"), "bin"), ["20s", "20s", "1min", "1min"]);
 }
@@ -149,4 +150,25 @@ fn the_shipped_specs_are_valid_and_the_schema_is_current() {
         stored == linkcast_suite::schema(),
         "run `linkcast schema > experiments/spec.schema.json`"
     );
+}
+
+#[test]
+fn under_past_only_the_search_ends_before_the_first_target() {
+    let chosen = |steps: usize, protocol: &str| {
+        // The generator is causal, so the longer network only adds later steps.
+        let text = format!(
+            "[experiments.a]
+datasets = [{{ synthetic = {{ people = 90, steps = {steps} }}, keep_empty = true }}]
+protocol = \"{protocol}\"
+\
+             window_steps = 100
+evaluate_from = {}
+first = 1
+models = [\"lasso:search_targets=5\"]",
+            200.5 / steps as f64
+        );
+        column(run(&text, &[]).table("a_search").unwrap(), "aupr")
+    };
+    assert_eq!(chosen(300, "past-only"), chosen(400, "past-only"));
+    assert_ne!(chosen(300, "paper"), chosen(400, "paper"));
 }

@@ -1,0 +1,33 @@
+//! What was read as it stands, but may not be what the user meant.
+
+use super::ReadOptions;
+use super::layout::Layout;
+
+/// How programs write a missing value. As ids these stay ids, since people have such initials.
+const MISSING: [&str; 7] = ["NA", "N/A", "NaN", "nan", "null", "NULL", "None"];
+
+pub fn on(layout: &Layout, ids: &[String], options: &ReadOptions) -> Vec<String> {
+    let Layout { columns, header, preamble, .. } = layout;
+    let mut notes = Vec::new();
+    if layout.is_inferred {
+        notes.push(format!("read as --columns {columns}, the only layout that fits the data"));
+    }
+    for id in MISSING.iter().filter(|&missing| ids.iter().any(|id| id == missing)) {
+        notes.push(format!("`{id}` is read as somebody's id; if it means missing, add --where 'i != {id} and j != {id}'"));
+    }
+    let Some(header) = header else {
+        notes.extend(
+            (*preamble > 0).then(|| format!("skipped a title that ends at line {preamble}")),
+        );
+        return notes;
+    };
+    if let (Some(duration), None, None) = (header.duration(), columns.end, &options.columns) {
+        let intervals =
+            super::layout::Columns { end: Some(duration), is_duration: true, ..*columns };
+        notes.push(format!("the durations are not used; to let each contact last, add --columns {intervals} and a --bin"));
+    }
+    if header.find("gap").and(header.find("member")).is_some() && options.conditions.is_empty() {
+        notes.push("the members of this ensemble are read as one network; pick one with --where 'member == 1'".into());
+    }
+    notes
+}
