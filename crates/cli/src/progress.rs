@@ -89,6 +89,10 @@ impl Watch for Progress {
 
     fn advance(&self, work: u64) {
         self.bar.inc(work);
+        // Costs are estimates, so the goal moves on where the work outgrows it.
+        if self.bar.length().is_some_and(|length| self.bar.position() > length) {
+            self.bar.set_length(self.bar.position() + self.bar.position() / 10);
+        }
         self.show();
     }
 

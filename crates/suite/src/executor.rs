@@ -1,9 +1,11 @@
 //! Runs tasks on all cores, each at most once, through the cache if there is one.
 
+use std::panic::AssertUnwindSafe;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, Once, OnceLock};
 
 use anyhow::{Result, anyhow};
+use linkcast_models::AlphaSearch;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
@@ -52,6 +54,22 @@ fn step_cost(work: &Work, data: &Data) -> u64 {
 /// A rough cost of the work, in microseconds.
 pub fn cost(work: &Work, data: &Data) -> u64 {
     step_cost(work, data) * work.block().map_or(1, |block| block.steps.len() as u64)
+}
+
+/// A rough cost of the search of a job from [`Job::search`], down to where searches usually end.
+pub fn search_cost(job: &Job, data: &Data) -> u64 {
+    const USUAL_END: f64 = 3e-4;
+    let trial = |alpha| {
+        job.with_model(job.predictor.as_ref()?.model.with_alpha(alpha).ok()?)
+            .works(&data.network)
+            .ok()
+    };
+    AlphaSearch::grid()
+        .take_while(|&alpha| alpha > USUAL_END)
+        .filter_map(trial)
+        .flatten()
+        .map(|work| cost(&work, data))
+        .sum()
 }
 
 /// Maps on all cores, starting the items in their order. A single one needs no thread pool.
@@ -126,7 +144,11 @@ impl<'a> Executor<'a> {
             check()
         };
         check()?;
-        let output = work.run(data, &tick)?;
+        // A bug in one task must not cost the results of the others.
+        let output = std::panic::catch_unwind(AssertUnwindSafe(|| work.run(data, &tick)));
+        let output = output.map_err(|_| {
+            anyhow!("this is a bug in linkcast; please report it with the message above")
+        })??;
         if work.block().is_none() {
             self.watch.advance(step);
         }
@@ -149,7 +171,7 @@ impl<'a> Executor<'a> {
             let works = job.with_model(model.with_alpha(alpha)?).works(&data.network)?;
             let outputs: Vec<_> = works
                 .par_iter()
-                .map(|work| self.output(work, data, false))
+                .map(|work| self.output(work, data, true))
                 .collect::<Result<_>>()?;
             let samples: Vec<f64> = crate::results::target_scores(&outputs)
                 .flat_map(|own| &own.aupr)

@@ -7,15 +7,12 @@ use anyhow::{Result, bail, ensure};
 use indexmap::{IndexMap, IndexSet};
 use linkcast_io::{Locations, Table};
 
-use crate::executor::{Executor, Search, cost, in_parallel};
+use crate::executor::{Executor, Search, cost, in_parallel, search_cost};
 use crate::loading::Sources;
 use crate::plan::Job;
 use crate::results::{self, Finished, ResultTable};
 use crate::task::Work;
 use crate::{Cache, Cancelled, Data, Plan, Quiet, Watch};
-
-/// A search costs about as much as this many runs of its targets at the default penalty.
-const SEARCH_COST: u64 = 40;
 
 /// A plan and the data sets that could be had for it.
 pub struct Study {
@@ -77,9 +74,10 @@ impl Study {
         let mut units = IndexMap::new();
         for (job, data) in self.jobs() {
             let works = |job: &Job| job.works(&data.network).unwrap_or_default();
-            let trial = job.search().map(|search| works(&search)).unwrap_or_default();
-            if let Some(first) = trial.first() {
-                let cost = SEARCH_COST * trial.iter().map(|work| cost(work, data)).sum::<u64>();
+            if let Some(trial) = job.search()
+                && let Some(first) = works(&trial).first()
+            {
+                let cost = search_cost(&trial, data);
                 units.entry(format!("s{}", id(first, data))).or_insert(Unit {
                     job,
                     data,
@@ -206,9 +204,7 @@ fn run_stages(
         };
         watch.begin(stage, own.iter().map(cost).sum());
         let run = |unit: &&Unit<'_>| {
-            let outcome = unit.run(executor);
-            watch.advance(u64::from(is_search) * unit.cost);
-            outcome.err().map(|error| format!("{}: {error:#}", unit.job.description()))
+            unit.run(executor).err().map(|error| format!("{}: {error:#}", unit.job.description()))
         };
         failures.extend(in_parallel(&own, run).into_iter().flatten());
     }

@@ -1,5 +1,6 @@
 mod about;
 mod contacts;
+mod predictions;
 mod specs;
 
 use anyhow::Result;
@@ -17,11 +18,11 @@ pub fn run(Arguments { command, general }: Arguments) -> Result<()> {
     match command {
         Command::Inspect(input) => contacts::inspect(&input, &general),
         Command::Analyze(arguments) => contacts::analyze(&arguments, &general),
-        Command::Forecast(arguments) => contacts::forecast(arguments, &general),
+        Command::Forecast(arguments) => predictions::forecast(arguments, &general),
         Command::Memory(arguments) => contacts::memory(&arguments, &general),
         Command::Evaluate(arguments) => contacts::evaluate(&arguments, &general),
         Command::Rollout(arguments) => contacts::rollout(&arguments, &general),
-        Command::Score(arguments) => contacts::score(&arguments, &general),
+        Command::Score(arguments) => predictions::score(&arguments, &general),
         Command::Reproduce(arguments) => specs::reproduce(&arguments, &general),
         Command::Run(arguments) => specs::run(&arguments, &general),
         Command::Verify(arguments) => specs::verify(&arguments, &general),

@@ -1,7 +1,7 @@
 //! Column names and their usual synonyms.
 
 use super::Reason;
-use super::layout::Columns;
+use super::columns::Columns;
 use super::sample::Line;
 
 /// From the most to the least certain.

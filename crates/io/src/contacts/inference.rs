@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashSet;
 
-use super::layout::Columns;
-use super::sample::Line;
+use super::columns::Columns;
+use super::sample::{Line, usual_width};
 use super::{Reason, time};
 
 /// One pair of columns is the ids if it shares this many times more values than any rival.
@@ -88,9 +88,7 @@ pub fn starts_with_row_numbers(lines: &[&Line]) -> bool {
 
 /// Finds the layout of rows with at least three fields; `scored` rows end with a score.
 pub fn infer(lines: &[&Line], scored: bool) -> Reason<Columns> {
-    let mut widths: Vec<usize> = lines.iter().map(|line| line.fields.len()).collect();
-    widths.sort_unstable();
-    let width = widths[widths.len() / 2].min(32) - usize::from(scored);
+    let width = usual_width(lines).min(32) - usize::from(scored);
     let columns: Vec<Column<'_>> = (0..width).map(|at| Column::new(lines, at)).collect();
     let is_time = |at: &usize| columns[*at].times.is_some();
 

@@ -1,6 +1,7 @@
 //! From a file to a network: lines, fields, layout, rows, bins.
 
 mod binning;
+mod columns;
 mod datetime;
 mod fields;
 mod filter;
@@ -13,6 +14,8 @@ mod notes;
 pub(crate) mod number;
 mod options;
 pub(crate) mod parquet;
+mod pitfalls;
+mod preamble;
 mod recording;
 mod rows;
 mod sample;

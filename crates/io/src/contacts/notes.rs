@@ -23,7 +23,7 @@ pub fn on(layout: &Layout, ids: &[String], options: &ReadOptions) -> Vec<String>
     };
     if let (Some(duration), None, None) = (header.duration(), columns.end, &options.columns) {
         let intervals =
-            super::layout::Columns { end: Some(duration), is_duration: true, ..*columns };
+            super::columns::Columns { end: Some(duration), is_duration: true, ..*columns };
         notes.push(format!("the durations are not used; to let each contact last, add --columns {intervals} and a --bin"));
     }
     if header.find("gap").and(header.find("member")).is_some() && options.conditions.is_empty() {

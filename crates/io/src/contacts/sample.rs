@@ -152,3 +152,10 @@ fn choose_delimiter(lines: &[&[u8]]) -> Reason<Delimiter> {
         )
     })
 }
+
+/// The median number of fields.
+pub fn usual_width(data: &[&Line]) -> usize {
+    let mut widths: Vec<usize> = data.iter().map(|line| line.fields.len()).collect();
+    widths.sort_unstable();
+    widths.get(widths.len().saturating_sub(1) / 2).copied().unwrap_or(0)
+}

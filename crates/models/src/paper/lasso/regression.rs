@@ -109,7 +109,7 @@ impl Regression {
         scratch: &mut Scratch,
     ) -> bool {
         let Scratch { sheet, gradient, counts, .. } = scratch;
-        if self.beta.is_empty() {
+        if self.checked.is_none() && self.beta.is_empty() {
             // A link's own last state is nearly always its best input, and guessing it saves a round.
             (self.block.inputs, self.beta) = (vec![link], vec![0.0]);
         }

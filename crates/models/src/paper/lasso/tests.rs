@@ -47,6 +47,46 @@ fn each_fit(
     }
 }
 
+fn assert_optimal(
+    inputs: &Array2<f64>,
+    outcome: Array1<f64>,
+    beta: &Array1<f64>,
+    intercept: f64,
+    alpha: f64,
+) {
+    let residuals = outcome - inputs.dot(beta) - intercept;
+    assert!(residuals.sum().abs() < 1e-9);
+    for (pull, beta) in (inputs.t().dot(&residuals) / residuals.len() as f64).iter().zip(beta) {
+        let excess =
+            if *beta == 0.0 { pull.abs() - alpha } else { (pull - alpha.copysign(*beta)).abs() };
+        assert!(excess <= 0.01 * alpha, "{excess:e} from optimal at alpha {alpha:e}");
+    }
+}
+
+#[test]
+fn a_working_set_that_empties_is_followed_on() {
+    // Twelve links foretell `x y` until they leave the window; later its own last state does.
+    let early = (0..12).flat_map(|link| {
+        (0..4).flat_map(move |at| {
+            [
+                (8 * link + 2 * at, format!("a{link}"), "b".into()),
+                (8 * link + 2 * at + 1, "x".into(), "y".into()),
+            ]
+        })
+    });
+    let later = (96..400)
+        .filter(|step| step % 25 == 0 || step % 200 > 190)
+        .map(|step| (step, "x".to_owned(), "y".to_owned()));
+    let network = Network::from_rows(early.chain(later)).with_empty_steps();
+    for targets in
+        [Vec::from_iter(100..400), [100].into_iter().chain(280..330).chain(380..400).collect()]
+    {
+        each_fit(&network, 80, 0.019, &targets, |inputs, outcome, beta, intercept| {
+            assert_optimal(inputs, outcome, &beta, intercept, 0.019)
+        });
+    }
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::with_cases(12) })]
 
@@ -56,14 +96,7 @@ proptest! {
         let alpha = 10_f64.powf(log_alpha);
         // Long runs of small moves lean on the certificates; the jumps drop them.
         let targets: Vec<usize> = (0..30).chain([33, 45, 46, 130, 131]).map(|offset| window + offset).collect();
-        each_fit(&network, window, alpha, &targets, |inputs, outcome, beta, intercept| {
-            let residuals = outcome - inputs.dot(&beta) - intercept;
-            assert!(residuals.sum().abs() < 1e-9);
-            for (pull, beta) in (inputs.t().dot(&residuals) / residuals.len() as f64).iter().zip(&beta) {
-                let excess = if *beta == 0.0 { pull.abs() - alpha } else { (pull - alpha.copysign(*beta)).abs() };
-                assert!(excess <= 0.01 * alpha, "{excess:e} from optimal at alpha {alpha:e}");
-            }
-        });
+        each_fit(&network, window, alpha, &targets, |inputs, outcome, beta, intercept| assert_optimal(inputs, outcome, &beta, intercept, alpha));
     }
 
     #[test]
