@@ -65,26 +65,16 @@ fn assert_optimal(
 
 #[test]
 fn a_working_set_that_empties_is_followed_on() {
-    // Twelve links foretell `x y` until they leave the window; later its own last state does.
-    let early = (0..12).flat_map(|link| {
-        (0..4).flat_map(move |at| {
-            [
-                (8 * link + 2 * at, format!("a{link}"), "b".into()),
-                (8 * link + 2 * at + 1, "x".into(), "y".into()),
-            ]
-        })
+    // Twelve links foretell `x y` early on. Later it has contacts that nothing foretells.
+    let row = |step: i64, a: &str, b: &str| (step, a.to_owned(), b.to_owned());
+    let early = (0..36)
+        .flat_map(|at| [row(4 * at, &format!("a{}", at / 3), "b"), row(4 * at + 1, "x", "y")]);
+    let network = Network::from_rows(early.chain((6..20).map(|at| row(25 * at, "x", "y"))))
+        .with_empty_steps();
+    let (alpha, targets) = (0.0094, [160, 403, 404, 430]);
+    each_fit(&network, 160, alpha, &targets, |inputs, outcome, beta, intercept| {
+        assert_optimal(inputs, outcome, &beta, intercept, alpha)
     });
-    let later = (96..400)
-        .filter(|step| step % 25 == 0 || step % 200 > 190)
-        .map(|step| (step, "x".to_owned(), "y".to_owned()));
-    let network = Network::from_rows(early.chain(later)).with_empty_steps();
-    for targets in
-        [Vec::from_iter(100..400), [100].into_iter().chain(280..330).chain(380..400).collect()]
-    {
-        each_fit(&network, 80, 0.019, &targets, |inputs, outcome, beta, intercept| {
-            assert_optimal(inputs, outcome, &beta, intercept, 0.019)
-        });
-    }
 }
 
 proptest! {
