@@ -2,9 +2,9 @@ use indexmap::IndexMap;
 use plotters::style::RGBColor;
 use serde::{Deserialize, Serialize};
 
-/// Okabe and Ito's colour-blind-safe colours, then Paul Tol's.
+/// Okabe and Ito's colour-blind-safe colours, a violet, then Paul Tol's.
 const PALETTE: [u32; 16] = [
-    0x0072b2, 0xd55e00, 0x009e73, 0xe69f00, 0xcc79a7, 0x332288, 0x56b4e9, 0x882255, 0x999933,
+    0x0072b2, 0xd55e00, 0x009e73, 0xe69f00, 0xcc79a7, 0x785ef0, 0x56b4e9, 0x882255, 0x999933,
     0x44aa99, 0x888888, 0xddcc77, 0x663333, 0xaa4499, 0x225522, 0xee8866,
 ];
 /// From dark to light, for series that are numbers (after viridis).

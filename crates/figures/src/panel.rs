@@ -118,16 +118,20 @@ impl<'a, 'b> Frame<'a, 'b> {
         let curves = || {
             panel.curves.iter().map(|(&[series, style], points)| (colours[series], style, points))
         };
+        let count = panel.curves.len() as f64;
         for (colour, _, points) in
             curves().filter(|curve| self.kind == Kind::Lines && curve.2.len() > FEW_POINTS)
         {
-            self.band(points, colour)?;
+            self.band(points, colour, (0.35 / count).min(0.14))?;
         }
         for (slot, (colour, style, points)) in curves().enumerate() {
             match self.kind {
                 Kind::Bars => self.bars(points, colour, style, slot, panel.curves.len())?,
                 Kind::Network => self.links(points, colour)?,
-                Kind::Lines | Kind::Points => self.curve(points, colour, style)?,
+                // Later curves are thinner, so that one which coincides with them still shows.
+                Kind::Lines | Kind::Points => {
+                    self.curve(points, colour, style, 2.1 - slot as f64 / count)?
+                }
             }
         }
         for point in curves().flat_map(|curve| curve.2).filter(|_| self.kind == Kind::Network) {
@@ -139,16 +143,16 @@ impl<'a, 'b> Frame<'a, 'b> {
         Ok(())
     }
 
-    fn band(&self, points: &[Point], colour: RGBColor) -> Result<()> {
+    fn band(&self, points: &[Point], colour: RGBColor, opacity: f64) -> Result<()> {
         let shown = points.iter().filter(|point| self.place(point.x, point.y).is_some());
         let edge = |at: usize| {
             shown.clone().filter_map(move |point| Some(self.clamped(point.x, point.extent?[at])))
         };
         let outline: Vec<_> = edge(0).chain(edge(1).rev()).collect();
-        if outline.is_empty() { Ok(()) } else { self.canvas.area(&outline, colour, 0.1) }
+        if outline.is_empty() { Ok(()) } else { self.canvas.area(&outline, colour, opacity) }
     }
 
-    fn curve(&self, points: &[Point], colour: RGBColor, style: usize) -> Result<()> {
+    fn curve(&self, points: &[Point], colour: RGBColor, style: usize, width: f64) -> Result<()> {
         let places: Vec<_> = points.iter().map(|point| self.place(point.x, point.y)).collect();
         for stretch in places
             .split(Option::is_none)
@@ -157,7 +161,7 @@ impl<'a, 'b> Frame<'a, 'b> {
             self.canvas.line(
                 &stretch.iter().flatten().copied().collect::<Vec<_>>(),
                 colour,
-                1.5,
+                width,
                 style,
             )?;
         }

@@ -192,7 +192,8 @@ pub static MODELS: &[Entry] = &[
             ),
         ],
         min_window: 2,
-        blocks: |_| 10,
+        // At the smallest penalties a single target can take seconds.
+        blocks: |spec| if spec.number("alpha") < 3e-4 { 100 } else { 10 },
         cost: |spec, links, contacts_per_step, window| {
             let alpha = if spec.search().is_some() { 1e-3 } else { spec.number("alpha") };
             links * (0.01 + 0.2 * contacts_per_step / (alpha * window).powf(1.5))

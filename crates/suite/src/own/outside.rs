@@ -60,6 +60,7 @@ impl Contacts {
                 let predictor = Predictor {
                     cells: vec![("model".into(), name.as_str().into())],
                     model: "last".parse()?,
+                    blocks: 1,
                     strategies: Vec::new(),
                 };
                 let job = Job { predictor: Some(predictor), ..compared[0].clone() };

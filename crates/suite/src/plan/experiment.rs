@@ -39,12 +39,14 @@ pub struct Predictor {
     /// The model's label and the parameters given beside it, as cells.
     pub cells: Vec<(String, Value)>,
     pub model: ModelSpec,
+    /// Tasks per thousand steps. It stays as it is when a search settles the model.
+    pub blocks: usize,
     pub strategies: Vec<Strategy>,
 }
 
 impl Job {
     pub fn most_tasks(&self) -> usize {
-        self.predictor.as_ref().map_or(1, |predictor| predictor.model.blocks())
+        self.predictor.as_ref().map_or(1, |predictor| predictor.blocks)
     }
 
     /// The cells that identify it.
@@ -135,7 +137,12 @@ impl<'a> ModelSweep<'a> {
             point.iter().try_for_each(|(key, value)| model.set(key, &value.to_string()))?;
             let cells =
                 [("model".into(), self.label.as_str().into())].into_iter().chain(point).collect();
-            Ok(Predictor { cells, model, strategies: self.strategies.clone() })
+            Ok(Predictor {
+                cells,
+                blocks: model.blocks(),
+                model,
+                strategies: self.strategies.clone(),
+            })
         };
         combinations(&self.parameters).into_iter().map(predictor).collect()
     }
@@ -153,6 +160,14 @@ fn read_strategies(
 
 fn size(sweeps: &[Sweep<'_>]) -> f64 {
     sweeps.iter().map(|sweep| sweep.values.len() as f64).product()
+}
+
+fn refuse_beyond(room: usize, tasks: f64, place: &Place<'_>) -> Result<()> {
+    if tasks > room as f64 {
+        let total = tasks + (MAX_TASKS - room) as f64;
+        bail!(place.error(format!("this sweep makes {total} tasks, more than the limit of {MAX_TASKS}; use fewer values or split it")));
+    }
+    Ok(())
 }
 
 impl Experiment {
@@ -202,11 +217,8 @@ impl Experiment {
         let models: Vec<_> = models.collect::<Result<_>>()?;
         let per_context: f64 =
             models.iter().map(|own| size(&own.parameters) * own.model.blocks() as f64).sum();
-        let tasks = datasets.len() as f64 * size(&sweeps) * per_context.max(1.0);
-        if tasks > room as f64 {
-            let total = tasks + (MAX_TASKS - room) as f64;
-            bail!(place.error(format!("this sweep makes {total} tasks, more than the limit of {MAX_TASKS}; use fewer values or split it")));
-        }
+        // Some values need more blocks than the default, so the count is checked again once expanded.
+        refuse_beyond(room, datasets.len() as f64 * size(&sweeps) * per_context.max(1.0), place)?;
 
         let mut predictors: Vec<Option<Predictor>> = Vec::new();
         let mut identities = IndexSet::new();
@@ -264,6 +276,7 @@ impl Experiment {
                 jobs.extend(predictors.iter().cloned().map(job));
             }
         }
+        refuse_beyond(room, jobs.iter().map(Job::most_tasks).sum::<usize>() as f64, place)?;
         let keys: IndexSet<String> = jobs.iter().flat_map(Job::cells).map(|cell| cell.0).collect();
         Ok(Self { kind, keys: keys.into_iter().collect(), jobs })
     }

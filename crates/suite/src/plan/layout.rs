@@ -4,7 +4,7 @@ use anyhow::{Result, ensure};
 use linkcast_models::ModelSpec;
 use linkcast_network::{Network, Protocol, evenly_spaced};
 
-use super::Job;
+use super::{Job, Predictor};
 use crate::spec::{Kind, Settings, Spread};
 use crate::task::{Block, Long, Short, Spreading, Work};
 
@@ -114,7 +114,7 @@ impl Job {
             }]);
         };
         let layout = Layout::new(self, network)?;
-        let blocks = blocks(&predictor.model, settings, &layout)?;
+        let blocks = blocks(predictor, settings, &layout)?;
         if self.kind == Kind::ShortTerm {
             return Ok(blocks
                 .map(|block| Work::Short(block, Short { area: settings.area }))
@@ -153,12 +153,12 @@ impl Job {
 }
 
 fn blocks(
-    model: &ModelSpec,
+    Predictor { model, blocks, .. }: &Predictor,
     settings: &Settings,
     layout: &Layout,
 ) -> Result<impl Iterator<Item = Block>> {
     model.check_window(layout.window)?;
-    let count = model.blocks() * layout.steps.len().div_ceil(1000);
+    let count = blocks * layout.steps.len().div_ceil(1000);
     let block = |steps: &[usize]| Block {
         model: model.clone(),
         protocol: settings.protocol,
