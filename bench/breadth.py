@@ -70,7 +70,7 @@ def survey(files: list[Path]) -> None:
             cells = []
             for file, out in zip(files, outs, strict=True):
                 run = best([LINKCAST, *(flag.replace("OUT", out) for flag in flags.split()), file])
-                cells.append(f"{spoken(run.seconds)}, {run.megabytes:.0f} MB")
+                cells.append(spoken(run.seconds))
                 if has_package:
                     script = TIMED_CALL.format(call=call)
                     cells.append(
