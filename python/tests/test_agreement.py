@@ -1,5 +1,6 @@
 """Python and the command line give the same numbers."""
 
+import decimal
 import io
 import json
 
@@ -74,3 +75,12 @@ def test_tendencies_follow_the_links_under_both_protocols():
     for protocol, unseen in [("paper", 0), ("past-only", np.nan)]:
         scores = linkcast.tendencies(contacts, step=2, window_steps=2, protocol=protocol)
         np.testing.assert_allclose(scores, [np.exp(-0.5), unseen, 1])
+
+
+def test_parquet_columns_of_other_types_matter_only_when_used(example):
+    rows = pl.read_csv(example, try_parse_dates=True)
+    others = {"cost": pl.lit(decimal.Decimal("1.5")), "nested": pl.struct("rssi")}
+    rows.with_columns(**others, clock=pl.col("time").dt.time()).write_parquet("rows.parquet")
+    assert linkcast.load("rows.parquet").inspect() == linkcast.load(example).inspect()
+    with pytest.raises(ValueError, match="cast this column"):
+        linkcast.load("rows.parquet", columns="time,person_a,nested")

@@ -2,19 +2,62 @@
 
 use std::io::{self, Cursor, Read};
 
-use polars::prelude::{AnyValue, DataFrame, ParquetReader, PolarsResult, SerReader, TimeUnit};
+use polars::prelude::{
+    AnyValue, ArrowDataType, Column, DataFrame, ParquetReader, PlSmallStr, PolarsResult, Scalar,
+    SerReader, TimeUnit,
+};
 
 use crate::limits;
 
 const ROWS_AT_ONCE: usize = 4096;
+/// Stands for each cell of a column of another type. It is an error as a time and as an id.
+const UNREADABLE: &str = "#N/A: cast this column to text or numbers";
+
+fn is_readable(kind: &ArrowDataType) -> bool {
+    use ArrowDataType::*;
+    matches!(
+        kind,
+        Int8 | Int16 | Int32 | Int64 | UInt8 | UInt16 | UInt32 | UInt64 | Float32 | Float64
+    ) || matches!(kind, Boolean | Utf8 | LargeUtf8 | Utf8View | Binary | LargeBinary | BinaryView)
+        || matches!(kind, Date32 | Date64 | Timestamp(..) | Duration(_) | Dictionary(..))
+}
+
+/// The table, or `None` if it is past the limit on rows.
+fn load(bytes: Vec<u8>) -> PolarsResult<Option<DataFrame>> {
+    let mut reader = ParquetReader::new(Cursor::new(bytes));
+    let (schema, rows) = (reader.schema()?, reader.num_rows()?);
+    if rows > limits::ROWS {
+        return Ok(None);
+    }
+    let readable = schema.iter_values().filter(|field| is_readable(field.dtype()));
+    let frame = reader
+        .with_columns(Some(readable.map(|field| field.name.to_string()).collect()))
+        .finish()?;
+    let column = |name: &PlSmallStr| {
+        let unreadable =
+            |_| Column::new_scalar(name.clone(), Scalar::from(PlSmallStr::from(UNREADABLE)), rows);
+        frame.column(name).cloned().unwrap_or_else(unreadable)
+    };
+    DataFrame::new(rows, schema.iter_names().map(column).collect()).map(Some)
+}
+
+/// polars panics on some damaged files. That becomes an error, so its own message is not shown.
+fn silence_panics_in_polars() {
+    static ONCE: std::sync::Once = std::sync::Once::new();
+    ONCE.call_once(|| {
+        let usual = std::panic::take_hook();
+        std::panic::set_hook(Box::new(move |panic| {
+            if !panic.location().is_some_and(|place| place.file().contains("polars-")) {
+                usual(panic);
+            }
+        }));
+    });
+}
 
 pub fn as_csv(bytes: Vec<u8>) -> io::Result<impl Read> {
-    let load = move || -> PolarsResult<Option<DataFrame>> {
-        let mut reader = ParquetReader::new(Cursor::new(bytes));
-        (reader.num_rows()? <= limits::ROWS).then(|| reader.finish()).transpose()
-    };
-    // polars panics on some damaged files.
-    let loaded = std::panic::catch_unwind(load).map_err(|_| "its pages do not decode".to_owned());
+    silence_panics_in_polars();
+    let loaded =
+        std::panic::catch_unwind(|| load(bytes)).map_err(|_| "its pages do not decode".to_owned());
     let frame = loaded.and_then(|frame| frame.map_err(|error| error.to_string()));
     let frame = frame
         .map_err(|cause| io::Error::new(io::ErrorKind::InvalidData, format!("Parquet: {cause}")))?;
