@@ -96,23 +96,19 @@ impl Contacts {
                 .map(|units| (units, units.to_string()))
                 .collect(),
         };
-        if let Some(period) = period {
-            let fits =
-                |width: &&(f64, String)| (width.0 * per_unit / period as f64 - 1.0).abs() < 0.15;
-            return Some(
-                widths.iter().find(fits).map_or_else(
-                    || (period as f64 / per_unit).to_string(),
-                    |width| width.1.clone(),
-                ),
-            );
-        }
         let steps =
             |units: f64| steps_when_binned(network, (units * per_unit).max(1.0) as i64) as f64;
-        widths
-            .into_iter()
+        let filling = widths
+            .iter()
             .find(|width| contacts >= FILLED * steps(width.0))
-            .filter(|width| steps(width.0) >= 10.0)
-            .map(|width| width.1)
+            .filter(|width| steps(width.0) >= 10.0);
+        // A scan's period is the better width, unless a narrower one already fills the steps.
+        let scan = period
+            .map(|ticks| ticks as f64 / per_unit)
+            .filter(|&units| filling.is_none_or(|width| units <= width.0 || !is_sparse()));
+        let Some(units) = scan else { return filling.map(|width| width.1.clone()) };
+        let round = widths.iter().find(|width| (width.0 / units - 1.0).abs() < 0.15);
+        Some(round.map_or_else(|| units.to_string(), |width| width.1.clone()))
     }
 }
 
