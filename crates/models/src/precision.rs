@@ -81,11 +81,22 @@ fn count_reaching(scores: &[f64], thresholds: &[f64], counts: &mut [usize], spar
     *spare = survivors;
 }
 
+/// Scores span many powers of two, so the exponent alone places most of them among the thresholds.
 fn count_by_search(scores: &[f64], thresholds: &[f64], counts: &mut [usize]) {
+    const OCTAVES: usize = 1 << 12;
+    let octave = |value: f64| match ((value + 0.0).to_bits() >> 52) as usize {
+        negative @ 2048.. => OCTAVES - 1 - negative,
+        positive => OCTAVES / 2 + positive,
+    };
+    let mut below = vec![0; OCTAVES + 1];
+    thresholds.iter().for_each(|&threshold| below[octave(threshold) + 1] += 1);
+    (0..OCTAVES).for_each(|at| below[at + 1] += below[at]);
     let mut passing = vec![0; thresholds.len() + 1];
-    scores.iter().for_each(|&score| {
-        passing[thresholds.partition_point(|&threshold| threshold <= score)] += 1
-    });
+    for &score in scores {
+        let (first, end) = (below[octave(score)], below[octave(score) + 1]);
+        passing[first + thresholds[first..end].partition_point(|&threshold| threshold <= score)] +=
+            1;
+    }
     let mut total = 0;
     for (count, passing) in counts.iter_mut().zip(&passing[1..]).rev() {
         total += passing;

@@ -40,3 +40,16 @@ proptest! {
         prop_assert!((area(Area::AveragePrecision, &scores, &positives) - naive::average_precision(&scores, &positives)).abs() < 1e-12);
     }
 }
+
+#[test]
+fn hundreds_of_thresholds_of_any_size_and_sign() {
+    let score = |link: i32| f64::from(link % 7 - 3) * 1.7_f64.powi(link % 199 * 5 - 900);
+    let (scores, positives): (Vec<f64>, Vec<u32>) =
+        ((0..3000).map(score).collect(), (0..3000).step_by(5).collect());
+    assert!(
+        (area(Area::AveragePrecision, &scores, &positives)
+            - naive::average_precision(&scores, &positives))
+        .abs()
+            < 1e-12
+    );
+}
