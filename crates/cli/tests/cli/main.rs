@@ -5,6 +5,7 @@ mod docs;
 mod forecasts;
 mod formats;
 mod own_files;
+mod pinned;
 mod specs;
 
 use std::collections::BTreeMap;
@@ -50,6 +51,12 @@ impl Folder {
 
     fn read(&self, name: &str) -> String {
         std::fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    /// The rows of a CSV file, by column name.
+    fn rows(&self, name: &str) -> Vec<BTreeMap<String, String>> {
+        let mut reader = csv::Reader::from_path(self.path(name)).unwrap();
+        reader.deserialize().map(Result::unwrap).collect()
     }
 
     fn program(&self, program: &str) -> Command {
