@@ -7,8 +7,6 @@ import os
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-import numpy as np
-
 from . import _native
 
 if TYPE_CHECKING:
@@ -22,20 +20,6 @@ Source: TypeAlias = "Path | pd.DataFrame | pl.DataFrame"
 def listed(items: object) -> list[Any]:
     """A list, where a single item stands for a list of one."""
     return list(items) if isinstance(items, list | tuple) else [items]
-
-
-def encoded(value: object) -> str:
-    """JSON without the keys that are None. NumPy's numbers and arrays count as Python's."""
-    if isinstance(value, dict):
-        value = {key: own for key, own in value.items() if own is not None}
-    return json.dumps(value, default=_plain, ensure_ascii=False)
-
-
-def _plain(value: object) -> Any:
-    array = np.asarray(value)
-    if array.dtype == object:
-        raise TypeError(f"a setting is a number, a string or a list of them, not {value!r}")
-    return array.tolist()
 
 
 def frame(columns: Any, names: Sequence[str] | None = None) -> pd.DataFrame:
@@ -111,7 +95,7 @@ def load(
     }
     width = None if bin is None else str(bin)
     text = native_input(source)
-    return Contacts(_native.Contacts(text, encoded(reading), width, align_bins, keep_empty))
+    return Contacts(_native.Contacts(text, reading, width, align_bins, keep_empty))
 
 
 def native(contacts: Contacts | Source) -> _native.Contacts:

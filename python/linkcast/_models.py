@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -12,7 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 
 @dataclass(frozen=True)
 class Past:
-    """Everything before the step to predict, and nothing after it."""
+    """Everything before the step to predict, and nothing after it. The arrays are read-only."""
 
     nodes: list[str]
     """The ids."""
@@ -26,38 +25,35 @@ class Past:
     """The active links of all steps, one step after another."""
     window: int
     """How many of the latest steps the built-in models use."""
+    seed: int = 0
+    """The setting `seed`, for a model that draws random numbers."""
 
     @property
     def steps(self) -> int:
         """The number of steps so far, which is also the number of the step to predict."""
         return len(self.times)
 
+    def latest(self, steps: int) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+        """The link and the age of each contact in the latest steps. The last step has age 0."""
+        bounds = self.offsets[max(self.steps - steps, 0) :]
+        ages = np.repeat(np.arange(len(bounds) - 1)[::-1], np.diff(bounds))
+        return self.contacts[bounds[0] :], ages
+
     def matrix(self, steps: int) -> NDArray[np.bool_]:
         """The latest steps as rows, oldest first, with one column per link."""
-        bounds = self.offsets[max(self.steps - steps, 0) :]
-        active = np.zeros((len(bounds) - 1, len(self.links)), dtype=np.bool_)
-        rows = np.repeat(np.arange(len(active)), np.diff(bounds))
-        active[rows, self.contacts[bounds[0] :]] = True
+        links, ages = self.latest(steps)
+        active = np.zeros((min(steps, self.steps), len(self.links)), dtype=np.bool_)
+        active[-1 - ages, links] = True
         return active
 
 
 class Model(Protocol):
-    """Any object with this method can be evaluated. A `name` attribute names its row."""
+    """Any object with this method can be evaluated. A `name` attribute names its row.
+
+    It may also have ``learn(past)``, which is called before each target and never during a recursive
+    rollout. One with a list `gap_bands`, of the gaps from 1 at which its scores change, is called
+    as ``predict(past, gap)``.
+    """
 
     def predict(self, past: Past) -> ArrayLike:
         """One finite score per row of ``past.links``; higher means likelier at the next step."""
-
-
-def adapted(model: Model) -> tuple[str, Callable[..., bytes]]:
-    """A model's name, and its method as the native module calls it."""
-    if not callable(getattr(model, "predict", None)):
-        raise TypeError(f"a model is a name or an object with predict(past), not {model!r}")
-
-    def predict(
-        nodes: list[str], links: bytes, times: bytes, offsets: bytes, contacts: bytes, window: int
-    ) -> bytes:
-        ends, *steps = (np.frombuffer(data, "<i8") for data in (links, times, offsets, contacts))
-        past = Past(nodes, ends.reshape(-1, 2), steps[0], steps[1], steps[2], window)
-        return np.asarray(model.predict(past), dtype="<f8").tobytes()
-
-    return str(getattr(model, "name", type(model).__name__)), predict

@@ -3,12 +3,11 @@
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand};
-use linkcast_figures::Format;
 use linkcast_rollout::Strategy;
-use linkcast_suite::Override;
-use linkcast_suite::own::Horizon;
+use linkcast_spec::Override;
+use linkcast_suite::contacts::Horizon;
 
-use crate::flags::{Changes, General, Input, Protocol, Rollouts, Targets};
+use crate::flags::{Changes, Drawing, General, Input, ProtocolFlags, Rollouts, Targets};
 
 /// Predict temporal contact networks from their memory
 #[derive(Parser)]
@@ -55,7 +54,9 @@ pub enum Command {
     )]
     Score(Score),
     /// Regenerate every table and figure of the paper
-    #[command(after_help = "Example:\n  linkcast reproduce --quick")]
+    #[command(
+        after_help = "Examples:\n  linkcast reproduce --quick\n  linkcast reproduce --only fig07 --width-mm 85 --format pdf"
+    )]
     Reproduce(Reproduce),
     /// Run specs, and write their tables, figures and report
     #[command(
@@ -63,7 +64,7 @@ pub enum Command {
     )]
     Run(Run),
     /// Redraw the figures and report of a results folder from its tables
-    #[command(after_help = "Example:\n  linkcast figures --out results --format pdf,png")]
+    #[command(after_help = "Example:\n  linkcast figures --out results --format pdf,png,tex")]
     Figures(Figures),
     /// Compute specs afresh and compare with stored results
     #[command(
@@ -75,7 +76,7 @@ pub enum Command {
         after_help = "Example:\n  linkcast run sweep.toml --dry-run\n  linkcast task sweep.toml --id t3f09c1d2e4b5a678"
     )]
     Task(Task),
-    /// List the models with their parameters, and the strategies
+    /// List the models with their parameters, the strategies and the measures
     #[command(after_help = "Example:\n  linkcast models --json")]
     Models,
     /// Write the built-in specs and the data catalog to a folder, for editing
@@ -107,7 +108,7 @@ pub struct Analyze {
     #[command(flatten)]
     pub input: Input,
     #[command(flatten)]
-    pub protocol: Protocol,
+    pub protocol: ProtocolFlags,
     #[command(flatten)]
     pub targets: Targets,
 }
@@ -135,13 +136,13 @@ pub struct Forecast {
     /// Trajectories of the sampled strategy
     #[arg(long, value_name = "N", default_value_t = 1)]
     pub members: usize,
-    /// Ranked pairs to list for the next step
-    #[arg(long, value_name = "N", default_value_t = 100)]
-    pub top: usize,
+    /// Ranked pairs to list for the next step [default: 100]
+    #[arg(long, value_name = "N")]
+    pub top: Option<usize>,
     #[command(flatten)]
     pub input: Input,
     #[command(flatten)]
-    pub protocol: Protocol,
+    pub protocol: ProtocolFlags,
 }
 
 #[derive(Args)]
@@ -167,7 +168,7 @@ pub struct Evaluate {
     #[command(flatten)]
     pub input: Input,
     #[command(flatten)]
-    pub protocol: Protocol,
+    pub protocol: ProtocolFlags,
     #[command(flatten)]
     pub targets: Targets,
 }
@@ -183,7 +184,7 @@ pub struct Rollout {
     #[command(flatten)]
     pub input: Input,
     #[command(flatten)]
-    pub protocol: Protocol,
+    pub protocol: ProtocolFlags,
     #[command(flatten)]
     pub rollouts: Rollouts,
 }
@@ -207,7 +208,7 @@ pub struct Score {
     #[command(flatten)]
     pub input: Input,
     #[command(flatten)]
-    pub protocol: Protocol,
+    pub protocol: ProtocolFlags,
     #[command(flatten)]
     pub targets: Targets,
 }
@@ -217,9 +218,6 @@ pub struct Destination {
     /// The folder for tables, figures and the report
     #[arg(long, value_name = "DIR")]
     pub out: Option<PathBuf>,
-    /// Formats of the figures, besides SVG
-    #[arg(long = "format", value_name = "svg,pdf,png", value_delimiter = ',')]
-    pub formats: Vec<Format>,
     /// List the tasks and which are cached, and compute nothing
     #[arg(long)]
     pub dry_run: bool,
@@ -234,6 +232,8 @@ pub struct Reproduce {
     pub destination: Destination,
     #[command(flatten)]
     pub changes: Changes,
+    #[command(flatten)]
+    pub drawing: Drawing,
 }
 
 #[derive(Args)]
@@ -245,6 +245,8 @@ pub struct Run {
     pub destination: Destination,
     #[command(flatten)]
     pub changes: Changes,
+    #[command(flatten)]
+    pub drawing: Drawing,
 }
 
 #[derive(Args)]
@@ -252,9 +254,8 @@ pub struct Figures {
     /// The results folder
     #[arg(long, value_name = "DIR", default_value = "results")]
     pub out: PathBuf,
-    /// Formats of the figures, besides SVG
-    #[arg(long = "format", value_name = "svg,pdf,png", value_delimiter = ',')]
-    pub formats: Vec<Format>,
+    #[command(flatten)]
+    pub drawing: Drawing,
 }
 
 #[derive(Args)]

@@ -5,11 +5,17 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Args;
-use linkcast_io::{Binning, Duration, ReadOptions, Source};
-use linkcast_suite::own::{Contacts, Options};
-use linkcast_suite::{Cache, Override, Workspace};
-use serde::Serialize;
-use serde_json::json;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use linkcast_engine::measures::RankingMeasure;
+use linkcast_engine::{Cache, Settings, Spread};
+use linkcast_figures::{Format, Look};
+use linkcast_io::{Binning, DateOrder, DecimalMark, Duration, ReadOptions, Source};
+use linkcast_models::Area;
+use linkcast_network::Protocol;
+use linkcast_spec::Override;
+use linkcast_suite::Workspace;
+use linkcast_suite::contacts::Contacts;
+use serde::de::{DeserializeOwned, IntoDeserializer};
 
 use crate::print;
 
@@ -35,15 +41,21 @@ impl General {
         Cache(self.cache.clone().unwrap_or_else(|| workspace.cache.clone()))
     }
 
-    /// The settings that were given by flags, under the names that a spec has for them.
-    pub fn options(&self, groups: &[serde_json::Value]) -> Options {
-        let all = groups
-            .iter()
-            .filter_map(|group| group.as_object())
-            .flatten()
-            .map(|(key, value)| (key.clone(), value.clone()));
-        all.chain([("seed".into(), json!(self.seed))]).filter(|entry| !entry.1.is_null()).collect()
+    /// The settings that these groups of flags give, with the seed.
+    pub fn settings(&self, groups: &[Settings]) -> Settings {
+        let mut settings = Settings { seed: self.seed.map(u64::from), ..Settings::default() };
+        groups.iter().for_each(|group| settings.overlay(group));
+        settings
     }
+}
+
+/// Takes one of these words, as the value that a spec means by it.
+fn word<T: DeserializeOwned + Clone + Send + Sync + 'static>(
+    words: [&'static str; 2],
+) -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(words).try_map(|word| {
+        T::deserialize(word.into_deserializer()).map_err(|error: serde::de::value::Error| error)
+    })
 }
 
 #[derive(Args)]
@@ -56,7 +68,7 @@ pub struct Input {
     steps: Steps,
 }
 
-#[derive(Args, Serialize)]
+#[derive(Args, Clone)]
 #[command(next_help_heading = "Reading")]
 struct Reading {
     /// Roles by position (t,i,j or i,j,_,t or i,j,start,end), or header names for time, i and j
@@ -64,17 +76,16 @@ struct Reading {
     columns: Option<String>,
     /// Keep only the rows that meet a condition, such as 'rssi > -80'; repeatable
     #[arg(long = "where", value_name = "CONDITION")]
-    #[serde(rename = "where")]
     conditions: Vec<String>,
     /// The unit of numeric times, such as ms [default: s]
     #[arg(long, value_name = "UNIT")]
     time_unit: Option<String>,
     /// The order of day and month in dates such as 01/02/2024
-    #[arg(long, value_name = "ORDER", value_parser = ["dmy", "mdy"])]
-    date_order: Option<String>,
+    #[arg(long, value_name = "ORDER", value_parser = word::<DateOrder>(["dmy", "mdy"]))]
+    date_order: Option<DateOrder>,
     /// The decimal mark in times such as 1,020
-    #[arg(long, value_name = "MARK", value_parser = ["point", "comma"])]
-    decimal: Option<String>,
+    #[arg(long, value_name = "MARK", value_parser = word::<DecimalMark>(["point", "comma"]))]
+    decimal: Option<DecimalMark>,
     /// The encoding of text that is not UTF-8 and has no BOM, such as windows-1252
     #[arg(long, value_name = "NAME")]
     encoding: Option<String>,
@@ -99,7 +110,10 @@ struct Steps {
 
 impl Input {
     pub fn load(&self) -> Result<Contacts> {
-        let options: ReadOptions = serde_json::from_value(json!(self.reading))?;
+        let Reading { columns, conditions, time_unit, date_order, decimal, encoding, member } =
+            self.reading.clone();
+        let options =
+            ReadOptions { columns, conditions, time_unit, date_order, decimal, encoding, member };
         let Steps { bin, align_bins, keep_empty } = &self.steps;
         let binning = Binning { bin: bin.clone(), aligned: *align_bins, keep_empty: *keep_empty };
         let contacts = Contacts::load(Source::at(self.file.clone())?, options, binning)?;
@@ -108,12 +122,12 @@ impl Input {
     }
 }
 
-#[derive(Args, Serialize)]
+#[derive(Args)]
 #[command(next_help_heading = "Protocol")]
-pub struct Protocol {
+pub struct ProtocolFlags {
     /// What may be known of the future [default: paper]
-    #[arg(long, value_name = "NAME", value_parser = ["paper", "past-only"])]
-    pub protocol: Option<String>,
+    #[arg(long, value_name = "NAME", value_parser = word::<Protocol>(["paper", "past-only"]))]
+    protocol: Option<Protocol>,
     /// The steps that a model sees, as a share of all steps [default: 0.5]
     #[arg(long, value_name = "SHARE", conflicts_with = "window_steps", value_parser = share)]
     window: Option<f64>,
@@ -125,7 +139,14 @@ pub struct Protocol {
     evaluate_from: Option<f64>,
 }
 
-#[derive(Args, Serialize)]
+impl ProtocolFlags {
+    pub fn settings(&self) -> Settings {
+        let Self { protocol, window, window_steps, evaluate_from } = *self;
+        Settings { protocol, window, window_steps, evaluate_from, ..Settings::default() }
+    }
+}
+
+#[derive(Args)]
 #[command(next_help_heading = "Protocol")]
 pub struct Targets {
     /// The number of evenly spaced steps to predict [default: 1000]
@@ -134,14 +155,34 @@ pub struct Targets {
     /// Use only the first so many of them
     #[arg(long, value_name = "N")]
     first: Option<usize>,
+    /// A measure to take besides AUPR: auroc, mrr or precision_at_k; repeatable
+    #[arg(long = "measure", value_name = "NAME", value_delimiter = ',')]
+    measures: Vec<RankingMeasure>,
+    /// The number of best scores that precision_at_k looks at [default: 10]
+    #[arg(long, value_name = "N")]
+    k: Option<usize>,
+    /// How AUPR is taken [default: average-precision]
+    #[arg(long, value_name = "RULE", value_parser = word::<Area>(["average-precision", "trapezoid"]))]
+    area: Option<Area>,
 }
 
-#[derive(Args, Serialize)]
+impl Targets {
+    pub fn settings(&self) -> Settings {
+        let Self { targets, first, ref measures, k, area } = *self;
+        let measures = Some(measures.clone()).filter(|measures| !measures.is_empty());
+        Settings { targets, first, measures, k, area, ..Settings::default() }
+    }
+}
+
+#[derive(Args)]
 #[command(next_help_heading = "Rollouts")]
 pub struct Rollouts {
     /// The number of evenly spaced steps to start from [default: 1000]
     #[arg(long, value_name = "N")]
     starts: Option<usize>,
+    /// Use only the first so many of them
+    #[arg(long, value_name = "N")]
+    first: Option<usize>,
     /// The length of a rollout, as a share of all steps [default: 0.1]
     #[arg(long, value_name = "SHARE", conflicts_with = "horizon_steps", value_parser = share)]
     horizon: Option<f64>,
@@ -152,17 +193,45 @@ pub struct Rollouts {
     #[arg(long, value_name = "N")]
     members: Option<usize>,
     /// Also compare epidemics on the real and the predicted contacts: SI, or --spread=sir
-    #[arg(long, value_name = "KIND", num_args = 0..=1, require_equals = true, default_missing_value = "si", value_parser = ["si", "sir"])]
-    spread: Option<String>,
+    #[arg(long, value_name = "KIND", num_args = 0..=1, require_equals = true, default_missing_value = "si", value_parser = word::<Spread>(["si", "sir"]))]
+    spread: Option<Spread>,
     /// The probability that a contact infects [default: 0.1]
-    #[arg(long, value_name = "P", requires = "spread", value_parser = share)]
+    #[arg(long, value_name = "P", value_parser = share)]
     transmission: Option<f64>,
     /// SIR's mean infectious period [default: 2h]
-    #[arg(long, value_name = "TIME", requires = "spread")]
+    #[arg(long, value_name = "TIME")]
     recovery: Option<Duration>,
     /// Epidemics per start and seed node [default: 200]
-    #[arg(long, value_name = "N", requires = "spread")]
+    #[arg(long, value_name = "N")]
     runs: Option<usize>,
+}
+
+impl Rollouts {
+    pub fn settings(&self) -> Settings {
+        let Self {
+            starts,
+            first,
+            horizon,
+            horizon_steps,
+            members,
+            spread,
+            transmission,
+            ref recovery,
+            runs,
+        } = *self;
+        Settings {
+            starts,
+            first,
+            horizon,
+            horizon_steps,
+            members,
+            spread,
+            transmission,
+            recovery: recovery.clone(),
+            runs,
+            ..Settings::default()
+        }
+    }
 }
 
 fn share(text: &str) -> Result<f64, &'static str> {
@@ -180,16 +249,54 @@ pub struct Changes {
     #[arg(long, value_name = "WIDTH")]
     bin: Option<Duration>,
     #[command(flatten)]
-    protocol: Protocol,
+    protocol: ProtocolFlags,
 }
 
 impl Changes {
     /// Every flag that changes the specs, as a `--set`.
-    pub fn overrides(&self, general: &General) -> Result<Vec<Override>> {
-        let flags = general.options(&[json!(self.protocol), json!({ "bin": self.bin })]);
-        let flags = flags
-            .iter()
-            .map(|(key, value)| format!("{key}={value}").parse().map_err(anyhow::Error::msg));
-        flags.chain(self.overrides.iter().cloned().map(Ok)).collect()
+    pub fn overrides(&self, general: &General) -> Vec<Override> {
+        let flags = Settings { bin: self.bin.clone(), ..self.protocol.settings() };
+        // Scripts give every command their seed, whether or not it draws anything.
+        let seed = Override::of(&general.settings(&[])).into_iter().map(Override::preset);
+        Override::of(&flags).into_iter().chain(seed).chain(self.overrides.clone()).collect()
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Figures and tables")]
+pub struct Drawing {
+    /// Make only the tables and figures whose names begin so, and leave the folder's others; repeatable
+    #[arg(long, value_name = "NAME")]
+    pub only: Vec<String>,
+    /// Formats besides SVG and CSV: pdf and png for figures, tex for tables
+    #[arg(long = "format", value_name = "pdf,png,tex", value_delimiter = ',')]
+    pub formats: Vec<Format>,
+    /// The width of each figure, such as 85 for a journal's column [default: 180, or 120 for one panel]
+    #[arg(long, value_name = "MM", alias = "width")]
+    width_mm: Option<f64>,
+    /// The size of their text [default: 8]
+    #[arg(long, value_name = "POINTS", alias = "font-size")]
+    font_pt: Option<f64>,
+    /// The number of panels side by side [default: as many as suit the width]
+    #[arg(long, value_name = "N")]
+    panel_columns: Option<usize>,
+    /// The ends of the horizontal axes
+    #[arg(long, value_name = "LOW,HIGH", value_parser = ends, allow_hyphen_values = true)]
+    x_limits: Option<[f64; 2]>,
+    /// The ends of the vertical axes
+    #[arg(long, value_name = "LOW,HIGH", value_parser = ends, allow_hyphen_values = true)]
+    y_limits: Option<[f64; 2]>,
+}
+
+fn ends(text: &str) -> Result<[f64; 2], &'static str> {
+    let parse =
+        |(low, high): (&str, &str)| Some([low.trim().parse().ok()?, high.trim().parse().ok()?]);
+    text.split_once(',').and_then(parse).ok_or("expected two numbers, as in 0,1")
+}
+
+impl Drawing {
+    pub fn look(&self) -> Look {
+        let Self { width_mm, font_pt, panel_columns, x_limits, y_limits, .. } = *self;
+        Look { width_mm, font_pt, panel_columns, x_limits, y_limits }
     }
 }

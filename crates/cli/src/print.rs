@@ -4,8 +4,9 @@ use std::fmt::Display;
 use std::io::{self, Write};
 
 use anyhow::Result;
-use linkcast_figures::{Legend, display_cells};
-use linkcast_io::Table;
+use linkcast_tables::frame::Records;
+use linkcast_tables::{DataFrame, Readable};
+use serde::Serialize;
 
 /// Writes a line to standard error.
 pub fn note(message: impl Display) {
@@ -43,20 +44,24 @@ pub fn aligned(rows: &[Vec<String>]) -> String {
 }
 
 /// A table for reading, cut to these columns and their ranges if any are given.
-pub fn readable(table: &Table, columns: &[&str]) -> Result<String> {
-    let is_shown = |name: &&String| {
-        columns.is_empty()
-            || columns.contains(&name.trim_end_matches("_low").trim_end_matches("_high"))
-    };
-    let shown: Vec<_> = table.columns().iter().filter(is_shown).collect();
-    Ok(aligned(&display_cells(&table.select(0..table.rows().len(), &shown)?, &Legend::default())))
+pub fn readable(table: &DataFrame, columns: &[String]) -> String {
+    let is_shown = |name: &str| columns.is_empty() || columns.iter().any(|column| column == name);
+    aligned(&Readable::of(table, is_shown).lines(str::to_owned))
+}
+
+/// Prints a value as JSON.
+pub fn json(value: &impl Serialize) -> Result<()> {
+    out(serde_json::to_string_pretty(value)? + "\n")
 }
 
 /// Prints a table whole as JSON, or for reading as [`readable`] gives it.
-pub fn table(table: &Table, columns: &[&str], as_json: bool) -> Result<()> {
-    if as_json {
-        out(format_args!("{:#}\n", table.to_json()))
-    } else {
-        out(readable(table, columns)?)
-    }
+pub fn table(table: &DataFrame, columns: &[String], as_json: bool) -> Result<()> {
+    if as_json { json(&Records(table)) } else { out(readable(table, columns)) }
+}
+
+/// Prints tables under their headings.
+pub fn titled<'a>(mut tables: impl Iterator<Item = (&'a str, &'a DataFrame)>) -> Result<()> {
+    tables.try_for_each(|(title, table)| {
+        out(format_args!("{}\n{}\n", printable(title), readable(table, &[])))
+    })
 }

@@ -4,8 +4,8 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use indicatif::{HumanDuration, ProgressBar, ProgressDrawTarget, ProgressStyle};
+use linkcast_engine::Watch;
 use linkcast_io::Transfer;
-use linkcast_suite::Watch;
 
 use crate::print;
 

@@ -3,38 +3,42 @@ use std::str::FromStr;
 use anyhow::{Context, Result, anyhow};
 use resvg::{tiny_skia, usvg};
 
-/// Pixels per point in a PNG, which gives about 300 dpi at a journal's page width.
-const PNG_SCALE: f32 = 2.5;
+/// SVG's own pixels per inch.
+const SVG_DPI: f32 = 96.0;
+const PNG_SCALE: f32 = 300.0 / SVG_DPI;
 
-/// A file format for figures.
+/// A file format for figures or for tables.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
     /// Scalable vector graphics; always written, since the report shows it.
     Svg,
     /// PDF with the font embedded.
     Pdf,
-    /// A bitmap.
+    /// A bitmap of 300 dots per inch.
     Png,
+    /// LaTeX, for tables.
+    Tex,
 }
 
 impl FromStr for Format {
     type Err = String;
 
     fn from_str(name: &str) -> Result<Self, String> {
-        let found =
-            [Self::Svg, Self::Pdf, Self::Png].into_iter().find(|format| format.extension() == name);
-        found.ok_or_else(|| format!("`{name}` is none of svg, pdf, png"))
+        let found = [Self::Svg, Self::Pdf, Self::Png, Self::Tex]
+            .into_iter()
+            .find(|format| format.extension() == name);
+        found.ok_or_else(|| format!("`{name}` is none of svg, pdf, png, tex"))
     }
 }
 
 impl Format {
     /// The file extension.
     pub fn extension(self) -> &'static str {
-        ["svg", "pdf", "png"][self as usize]
+        ["svg", "pdf", "png", "tex"][self as usize]
     }
 
-    /// Converts a drawn figure.
-    pub fn convert(self, svg: &str) -> Result<Vec<u8>> {
+    /// Converts a drawn figure, if this is a format for figures.
+    pub(crate) fn convert(self, svg: &str) -> Result<Option<Vec<u8>>> {
         let parsed = || {
             let mut options = usvg::Options::default();
             for font in [dejavu::sans::regular(), dejavu::sans::bold()] {
@@ -45,9 +49,15 @@ impl Format {
             usvg::Tree::from_str(svg, &options)
         };
         match self {
-            Self::Svg => Ok(svg.into()),
-            Self::Pdf => svg2pdf::to_pdf(&parsed()?, Default::default(), Default::default())
-                .map_err(|e| anyhow!("{e}")),
+            Self::Tex => Ok(None),
+            Self::Svg => Ok(Some(svg.into())),
+            Self::Pdf => svg2pdf::to_pdf(
+                &parsed()?,
+                Default::default(),
+                svg2pdf::PageOptions { dpi: SVG_DPI },
+            )
+            .map(Some)
+            .map_err(|e| anyhow!("{e}")),
             Self::Png => {
                 let tree = parsed()?;
                 let size = tree.size().to_int_size().scale_by(PNG_SCALE);
@@ -59,7 +69,7 @@ impl Format {
                     tiny_skia::Transform::from_scale(PNG_SCALE, PNG_SCALE),
                     &mut pixmap.as_mut(),
                 );
-                Ok(pixmap.encode_png()?)
+                Ok(Some(pixmap.encode_png()?))
             }
         }
     }

@@ -1,131 +1,205 @@
-//! Lays out a figure: a grid of panels, with the key below them and clear of the data.
+//! Draws a figure: its panels, their titles, and the key below them.
 
-use anyhow::Result;
-use linkcast_io::Table;
-use plotters::style::RGBColor;
+use anyhow::{Result, ensure};
+use linkcast_tables::DataFrame;
 
-use crate::canvas::{Canvas, INK, Lettering, Place, fitted, text_width};
-use crate::panel::{Frame, tinted};
-use crate::series::{Arranged, arrange};
-use crate::{Kind, Legend, Plot};
+use crate::axis::Axis;
+use crate::canvas::{Anchor, Canvas, POINTS_PER_MM, text_style};
+use crate::chart::{Bounds, Chart, TICK};
+use crate::curves::Panel;
+use crate::font::Font;
+use crate::grid::{Grid, Names, Placed};
+use crate::key::{Key, REFERENCE_PEN};
+use crate::kind::Axes;
+use crate::pen::{INK, Pen};
+use crate::series::Arranged;
+use crate::{Legend, Plot, Scale};
 
-const KEY_ROW: f64 = 18.0;
-const KEY_MARGIN: f64 = 24.0;
-const SWATCH: f64 = 28.0;
-
-/// One entry of the key; without a swatch it is the name of a column.
-struct Entry {
-    text: String,
-    swatch: Option<(RGBColor, usize)>,
-    place: Place,
-}
+/// A journal's page, and two thirds of it for a lone panel of curves.
+const PAGE_MM: f64 = 180.0;
+const LONE_PANEL_MM: f64 = 120.0;
+const FONT_PT: f64 = 8.0;
+const MOST_PANELS: usize = 400;
 
 /// Draws a table as SVG. A `notice`, such as that the data is synthetic, goes below the key.
-pub fn draw(plot: &Plot, table: &Table, legend: &Legend, notice: Option<&str>) -> Result<String> {
-    let data = arrange(plot, table, legend)?;
-    let colours = legend.colours_of(&data.series, data.series_are_numbers);
-    let categories: Vec<String> =
-        data.categories.iter().map(|name| legend.label(name).into()).collect();
-    let (columns, size) = grid(plot, &data, &categories);
-    let sheet = [columns as f64 * size[0], data.panels.len().div_ceil(columns) as f64 * size[1]];
-    let key = key(plot, &data, legend, &colours, sheet);
-    let key_ends = key.last().map_or(sheet[1], |entry| entry.place[1] + KEY_ROW);
-    Canvas::svg([sheet[0], key_ends + notice.map_or(0.0, |_| KEY_ROW)], |canvas| {
-        for (at, panel) in data.panels.iter().enumerate() {
-            let corner = [(at % columns) as f64 * size[0], (at / columns) as f64 * size[1]];
-            let frame = Frame::new(canvas, plot, panel, categories.clone(), corner, size);
-            let letter = ('a'..='z').nth(at).map_or((at + 1).to_string(), String::from);
-            let heading = if data.panels.len() > 1 {
-                format!("({letter}) {}", panel.title)
-            } else {
-                panel.title.clone()
-            };
-            frame.axes(&heading, legend.label(&plot.x), &panel.y_label)?;
-            frame.marks(panel, &colours)?;
+pub fn draw(
+    plot: &Plot,
+    table: &DataFrame,
+    legend: &Legend,
+    notice: Option<&str>,
+) -> Result<String> {
+    plot.check()?;
+    let data = Arranged::new(plot, table, legend)?;
+    ensure!(
+        data.panels.len() <= MOST_PANELS,
+        "it would have {} panels, more than the limit of {MOST_PANELS}",
+        data.panels.len()
+    );
+    let is_small =
+        data.panels.len() == 1 && data.x_names.as_ref().is_none_or(|names| names.labels.len() < 4);
+    let width =
+        POINTS_PER_MM * plot.width_mm.unwrap_or(if is_small { LONE_PANEL_MM } else { PAGE_MM });
+    let font = Font { size: plot.font_pt.unwrap_or(FONT_PT), is_bold: false };
+    let values: Vec<f64> =
+        data.panels.iter().flat_map(Panel::points).filter_map(|point| point.value).collect();
+    let figure = Figure {
+        plot,
+        legend,
+        grid: Grid::new(plot, &data, legend, width, font)?,
+        colours: Axis::holding(Scale::Linear, plot.y_limits, &values),
+        width,
+    };
+    let x_title = if figure.has_axes() { 1.6 * font.size } else { 0.0 };
+    let key =
+        Key::new(plot, &data, legend, &figure.colours, font, [width, figure.grid.bottom + x_title]);
+    let notice = notice.map(|text| font.wrapped(text, width - font.size)).unwrap_or_default();
+    let height = key.bottom + notice.len() as f64 * font.line() + 0.4 * font.size;
+    Canvas::svg([width, height], font, |canvas| {
+        for (at, (panel, placed)) in data.panels.iter().zip(&figure.grid.places).enumerate() {
+            figure.panel(canvas, panel, placed)?;
+            figure.titles(canvas, panel, at)?;
         }
-        key.iter().try_for_each(|entry| entry.draw(canvas, plot.kind))?;
-        let stamp = |text| {
-            canvas.text(
-                &fitted(text, sheet[0] - 2.0 * KEY_MARGIN),
-                [KEY_MARGIN, key_ends + 4.0],
-                Lettering::Left,
-            )
-        };
-        notice.map_or(Ok(()), stamp)
+        figure.axis_titles(canvas)?;
+        key.draw(canvas, plot)?;
+        let lines = notice
+            .iter()
+            .zip(0..)
+            .map(|(line, at)| (line, key.bottom + (f64::from(at) + 0.6) * font.line()));
+        lines
+            .into_iter()
+            .try_for_each(|(line, y)| canvas.label(line, [0.5 * font.size, y], Anchor::Left))
     })
 }
 
-/// The number of columns of panels, and a panel's size.
-fn grid(plot: &Plot, data: &Arranged, categories: &[String]) -> (usize, Place) {
-    let bars = data
-        .panels
-        .iter()
-        .map(|panel| panel.curves.len())
-        .max()
-        .filter(|_| plot.kind == Kind::Bars);
-    let widest =
-        categories.iter().map(|name| text_width(name).min(150.0) + 6.0).fold(0.0, f64::max);
-    let needed =
-        (80.0 + categories.len() as f64 * widest.max(9.0 * bars.unwrap_or(0) as f64)).ceil();
-    let (columns, [width, height]): (usize, Place) = match data.panels.len() {
-        0 | 1 => (1, [520.0, 320.0]),
-        2 | 4 => (2, [400.0, 270.0]),
-        _ => (3, [300.0, 225.0]),
-    };
-    (columns.min((960.0 / needed) as usize).max(1), [needed.max(width), height])
+struct Figure<'a> {
+    plot: &'a Plot,
+    legend: &'a Legend,
+    grid: Grid,
+    colours: Axis,
+    width: f64,
 }
 
-fn key(
-    plot: &Plot,
-    data: &Arranged,
-    legend: &Legend,
-    colours: &[RGBColor],
-    [width, top]: Place,
-) -> Vec<Entry> {
-    let series =
-        data.series.iter().zip(colours).map(|(name, &colour)| (name, (colour, 0))).collect();
-    let styles = data.styles.iter().zip(0..).map(|(name, style)| (name, (INK, style))).collect();
-    let groups: [(_, Vec<_>); 2] = [(&plot.series, series), (&plot.style, styles)];
-    let (mut entries, mut y) = (Vec::new(), top + 10.0 - KEY_ROW);
-    for (column, members) in
-        groups.into_iter().filter_map(|(column, members)| Some((column.as_ref()?, members)))
-    {
-        let named =
-            members.into_iter().map(|(name, swatch)| (legend.label(name).to_owned(), Some(swatch)));
-        let mut x = f64::INFINITY;
-        for (text, swatch) in
-            [(format!("{}:", legend.label(column)), None)].into_iter().chain(named)
-        {
-            let text = fitted(
-                if text.is_empty() { "none" } else { &text },
-                width - 2.0 * KEY_MARGIN - SWATCH,
-            );
-            let room = text_width(&text) + swatch.map_or(0.0, |_| SWATCH);
-            if x + room > width - KEY_MARGIN {
-                (x, y) = (KEY_MARGIN, y + KEY_ROW);
-            }
-            entries.push(Entry { text, swatch, place: [x, y] });
-            x += room + 12.0;
-        }
+impl Figure<'_> {
+    fn has_axes(&self) -> bool {
+        self.plot.kind.axes != Axes::Hidden
     }
-    entries
-}
 
-impl Entry {
-    fn draw(&self, canvas: &Canvas<'_>, kind: Kind) -> Result<()> {
-        let [x, y] = self.place;
-        let Some((colour, style)) = self.swatch else {
-            return canvas.text(&self.text, self.place, Lettering::Left);
+    fn panel(&self, canvas: &Canvas<'_>, panel: &Panel, placed: &Placed) -> Result<()> {
+        let Placed { bounds, x, y, has_x_labels, has_y_labels } = placed;
+        let mut chart = Chart::new(canvas, *bounds, [x, y, &self.colours])?;
+        let ([left, right], [bottom, top]) =
+            ([0.0, 1.0].map(|end| x.value_at(end)), [0.0, 1.0].map(|end| y.value_at(end)));
+        if let Some([from, to]) = self.plot.mark_x {
+            chart.shade(vec![(from, bottom), (to, bottom), (to, top), (from, top)], INK, 0.1)?;
+        }
+        if self.has_axes() {
+            chart.axes(*has_x_labels && self.grid.names == Names::InOneLine, *has_y_labels)?;
+            if !y.has_names && bottom < 0.0 && top > 0.0 {
+                chart.curve(
+                    [(left, 0.0), (right, 0.0)].into_iter(),
+                    Pen { colour: INK, ..REFERENCE_PEN },
+                    0.06,
+                )?;
+            }
+        }
+        for (tick, at) in x.ticks.iter().zip(0..).filter(|_| *has_x_labels) {
+            let ([across, foot], font) = (chart.place(tick.value, bottom), canvas.font);
+            let below = foot + 2.0 * TICK * font.size;
+            match self.grid.names {
+                Names::InOneLine => Ok(()),
+                Names::InTwoLines => canvas.label(
+                    &tick.label,
+                    [across, below + 0.5 * font.size + f64::from(at % 2) * font.line()],
+                    Anchor::Centre,
+                ),
+                Names::Upright => canvas.label(&tick.label, [across, below], Anchor::Hanging),
+            }?;
+        }
+        (self.plot.kind.draw)(&mut chart, &panel.curves)?;
+        if let Some(reference) = self.plot.reference {
+            let along = (0..=100).map(|at| x.value_at(f64::from(at) / 100.0));
+            chart.curve(along.map(|x| (x, reference.at(x))), REFERENCE_PEN, 0.1)?;
+        }
+        Ok(())
+    }
+
+    /// What is written about one panel: its name, and the title of a vertical axis that is its own.
+    fn titles(&self, canvas: &Canvas<'_>, panel: &Panel, at: usize) -> Result<()> {
+        let Grid { places, columns, is_whole_grid, has_one_y, y_labels, .. } = &self.grid;
+        let (Bounds { left, top, width, height }, font) = (places[at].bounds, canvas.font);
+        let bold = |text: &str, room: f64, place, anchor| {
+            canvas.text(
+                &font.bold().fitted(text, room),
+                place,
+                anchor,
+                text_style(font.bold(), INK),
+            )
         };
-        match kind {
-            Kind::Bars => {
-                canvas.rectangle([x + 10.0, y - 5.0], [x + 22.0, y + 5.0], tinted(colour, style))
+        let above = top - 0.8 * font.size;
+        if *is_whole_grid {
+            if at < *columns {
+                bold(
+                    &panel.titles[1],
+                    width + font.size,
+                    [left + width / 2.0, above],
+                    Anchor::Centre,
+                )?;
             }
-            Kind::Points => canvas.marker([x + 18.0, y], colour, 3.2, style),
-            Kind::Lines | Kind::Network => {
-                canvas.line(&[[x, y], [x + 23.0, y]], colour, 2.2, style)
+            if at % columns == columns - 1 {
+                let title = font.fitted(&panel.titles[0], height + 0.9 * font.size);
+                canvas.label(
+                    &title,
+                    [left + width + font.size, top + height / 2.0],
+                    Anchor::Upright,
+                )?;
             }
-        }?;
-        canvas.text(&self.text, [x + SWATCH, y], Lettering::Left)
+        } else if places.len() > 1 {
+            let letter = ('a'..='z')
+                .nth(at)
+                .filter(|_| places.len() <= 26)
+                .map(|letter| format!("({letter}) "));
+            bold(
+                &(letter.unwrap_or_default() + &panel.titles.join(", ")),
+                width + font.size,
+                [left, above],
+                Anchor::Left,
+            )?;
+        } else if !panel.titles.is_empty() {
+            bold(&panel.titles.join(", "), width, [left, above], Anchor::Left)?;
+        }
+        if self.has_axes() && !has_one_y {
+            for (line, from_axis) in font
+                .wrapped(self.legend.label(&panel.y), height + 2.0 * font.size)
+                .iter()
+                .rev()
+                .zip(0..)
+            {
+                let across = left - y_labels - (f64::from(from_axis) + 0.7) * font.line();
+                canvas.label(line, [across, top + height / 2.0], Anchor::Upright)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The titles of the axes that all panels share.
+    fn axis_titles(&self, canvas: &Canvas<'_>) -> Result<()> {
+        let (Grid { places, bottom, .. }, font) = (&self.grid, canvas.font);
+        let Some((first, last)) = places.first().zip(places.last()).filter(|_| self.has_axes())
+        else {
+            return Ok(());
+        };
+        let (left, top, foot) =
+            (first.bounds.left, first.bounds.top, last.bounds.top + last.bounds.height);
+        let x_title = font.fitted(self.legend.label(&self.plot.x), self.width - left);
+        canvas.label(
+            &x_title,
+            [(left + self.width - font.size) / 2.0, bottom + 0.7 * font.size],
+            Anchor::Centre,
+        )?;
+        if self.grid.has_one_y {
+            let y_title = font.fitted(self.legend.label(&self.plot.y[0]), foot + top);
+            canvas.label(&y_title, [0.9 * font.size, (top + foot) / 2.0], Anchor::Upright)?;
+        }
+        Ok(())
     }
 }

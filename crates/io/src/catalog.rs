@@ -6,7 +6,7 @@ use linkcast_network::Network;
 use serde::Deserialize;
 
 use crate::{
-    Downloader, Error, ReadOptions, Recording, Result, Source, Transfer, write_atomically,
+    Downloader, Error, Loaded, ReadOptions, Recording, Result, Source, Transfer, write_atomically,
 };
 
 /// The content of `datasets.toml`.
@@ -58,6 +58,21 @@ pub struct Locations {
     pub downloader: Option<Downloader>,
 }
 
+/// A copy of a public data set that has the right contacts.
+pub struct Verified {
+    /// Its rows.
+    pub recording: Recording,
+    /// The network that was built to check them.
+    pub unbinned: Loaded,
+}
+
+impl Catalog {
+    /// The data set of this name, in any case.
+    pub fn find(&self, name: &str) -> Option<&CatalogEntry> {
+        self.datasets.iter().find(|entry| entry.name.eq_ignore_ascii_case(name))
+    }
+}
+
 impl CatalogEntry {
     /// The name of the published file.
     pub fn file_name(&self) -> &str {
@@ -65,7 +80,7 @@ impl CatalogEntry {
     }
 
     /// Reads the first local copy with the right contacts, or else downloads one.
-    pub fn obtain(&self, locations: &Locations, progress: &dyn Fn(Transfer)) -> Result<Recording> {
+    pub fn obtain(&self, locations: &Locations, progress: &dyn Fn(Transfer)) -> Result<Verified> {
         let names = self.also_named.iter().chain(&self.member).map(String::as_str);
         let names: Vec<_> = [self.file_name()].into_iter().chain(names).collect();
         let folders = [&locations.data].into_iter().chain(&locations.mirrors);
@@ -73,20 +88,20 @@ impl CatalogEntry {
         let mut failures = Vec::new();
         for path in copies.filter(|path| path.is_file()) {
             match self.verified(&Source::Path(path)) {
-                Ok(recording) => return Ok(recording),
+                Ok(verified) => return Ok(verified),
                 Err(error) => failures.push(error.0),
             }
         }
         let target = locations.data.join(self.file_name());
         let download = |downloader: Downloader| {
             let bytes: std::sync::Arc<[u8]> = downloader.fetch(&self.url, progress)?.into();
-            let recording = self
+            let verified = self
                 .verified(&Source::Bytes { name: "the download".into(), bytes: bytes.clone() })?;
             // A wrong file that is already there may be somebody's own, so it stays.
             if !target.exists() {
                 write_atomically(&target, |out| out.write_all(&bytes))?;
             }
-            Ok(recording)
+            Ok(verified)
         };
         let outcome =
             locations.downloader.map_or_else(|| Err(Error("downloads are off".into())), download);
@@ -101,11 +116,12 @@ impl CatalogEntry {
         })
     }
 
-    fn verified(&self, source: &Source) -> Result<Recording> {
+    fn verified(&self, source: &Source) -> Result<Verified> {
         let (columns, member) = (Some(self.columns.clone()), self.member.clone());
         let recording =
             Recording::read(source, &ReadOptions { columns, member, ..ReadOptions::default() })?;
-        let found = digest(&recording.clone().into_network(&Default::default())?.network);
+        let unbinned = recording.network(&Default::default())?;
+        let found = digest(&unbinned.network);
         if found != self.digest {
             let cause = format!(
                 "holds other contacts than {} (digest {found}, not {})",
@@ -113,7 +129,7 @@ impl CatalogEntry {
             );
             return Err(Error::at(source, cause));
         }
-        Ok(recording)
+        Ok(Verified { recording, unbinned })
     }
 }
 

@@ -51,7 +51,10 @@ impl serde::Serialize for Duration {
 
 impl<'de> serde::Deserialize<'de> for Duration {
     fn deserialize<D: serde::Deserializer<'de>>(input: D) -> std::result::Result<Self, D::Error> {
-        crate::Value::deserialize(input)?.to_string().parse().map_err(serde::de::Error::custom)
+        linkcast_tables::Cell::deserialize(input)?
+            .to_string()
+            .parse()
+            .map_err(serde::de::Error::custom)
     }
 }
 

@@ -1,5 +1,5 @@
 //! Reading contact files as people save them, fetching the catalogued data sets, and writing
-//! result tables.
+//! files without harming others.
 //!
 //! The reader takes a layout only when the file leaves one reading. Otherwise it stops with a
 //! message that names the setting to give.
@@ -9,7 +9,7 @@
 //!
 //! let text = "Time;Source;Target\r\n0;Ana;Bo\r\n20;Bo;Ana\r\n";
 //! let source = Source::Bytes { name: "example".into(), bytes: text.as_bytes().into() };
-//! let loaded = Recording::read(&source, &ReadOptions::default())?.into_network(&Default::default())?;
+//! let loaded = Recording::read(&source, &ReadOptions::default())?.network(&Default::default())?;
 //! assert_eq!((loaded.network.link_count(), loaded.network.step_count()), (1, 2));
 //! # Ok::<(), linkcast_io::Error>(())
 //! ```
@@ -22,16 +22,15 @@ mod error;
 mod folder;
 pub mod limits;
 mod source;
-mod spreadsheet;
-mod table;
+mod writer;
 
-pub use catalog::{Catalog, CatalogEntry, Locations, digest};
+pub use catalog::{Catalog, CatalogEntry, Locations, Verified, digest};
 pub use contacts::{
-    Binning, DateOrder, DecimalMark, Loaded, ReadOptions, Recording, RowCounts, format_time,
+    Binning, DateOrder, DecimalMark, Loaded, ReadOptions, Recording, RowCounts, Score, format_time,
 };
 pub use download::{Downloader, Transfer};
 pub use duration::Duration;
 pub use error::{Error, Result};
 pub use folder::{OutputFolder, write_atomically};
 pub use source::{Source, read_text};
-pub use table::{Table, Value};
+pub use writer::write_rows;

@@ -8,6 +8,15 @@ pub const GROUPS: usize = 10;
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Histogram(pub Vec<u64>);
 
+/// One logarithmic bin of a [`Histogram`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct DensityBin {
+    /// The geometric mean of its shortest and longest time.
+    pub centre: f64,
+    /// The probability per step.
+    pub density: f64,
+}
+
 /// The times between consecutive contacts of a link, pooled over links and periods.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct InterEventTimes {
@@ -41,7 +50,7 @@ impl InterEventTimes {
 
     /// Adds the times of other periods.
     pub fn merge(&mut self, other: &Self) {
-        self.groups.iter_mut().zip(&other.groups).for_each(|(own, other)| own.merge(other));
+        self.groups.iter_mut().zip(&other.groups).for_each(|(group, other)| group.merge(other));
     }
 
     /// All groups together.
@@ -59,7 +68,7 @@ impl Histogram {
 
     fn merge(&mut self, other: &Self) {
         self.lengthen(other.0.len());
-        self.0.iter_mut().zip(&other.0).for_each(|(own, other)| *own += other);
+        self.0.iter_mut().zip(&other.0).for_each(|(count, other)| *count += other);
     }
 
     fn total(&self) -> f64 {
@@ -85,25 +94,25 @@ impl Histogram {
 
     /// The Kolmogorov-Smirnov distance to another histogram; NaN if either is empty.
     pub fn distance(&self, other: &Self) -> f64 {
-        let (own_total, other_total) = (self.total(), other.total());
+        let (total, other_total) = (self.total(), other.total());
         let share = |of: &Self, time, total| *of.0.get(time).unwrap_or(&0) as f64 / total;
         let (mut lead, mut widest) = (0.0_f64, f64::NAN);
         for time in 0..self.0.len().max(other.0.len()) {
-            lead += share(self, time, own_total) - share(other, time, other_total);
+            lead += share(self, time, total) - share(other, time, other_total);
             widest = widest.max(lead.abs());
         }
         widest
     }
 
-    /// The probability density in logarithmic bins, as (bin centre, density). Empty bins are left out.
-    pub fn density(&self) -> Vec<(f64, f64)> {
+    /// The probability density in logarithmic bins. Empty bins are left out.
+    pub fn density(&self) -> Vec<DensityBin> {
         let (mut points, mut low, total) = (Vec::new(), 1, self.total());
         while low < self.0.len() {
             let high = (low * 8 / 5).max(low + 1).min(self.0.len());
             let count = self.0[low..high].iter().sum::<u64>() as f64;
             if count > 0.0 {
                 let centre = (low as f64 * (high - 1) as f64).sqrt();
-                points.push((centre, count / total / (high - low) as f64));
+                points.push(DensityBin { centre, density: count / total / (high - low) as f64 });
             }
             low = high;
         }

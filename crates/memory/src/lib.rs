@@ -15,5 +15,5 @@
 mod inter_event;
 mod lags;
 
-pub use inter_event::{GROUPS, Histogram, InterEventTimes};
+pub use inter_event::{DensityBin, GROUPS, Histogram, InterEventTimes};
 pub use lags::{Memory, curve, jaccard_at};

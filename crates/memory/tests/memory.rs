@@ -34,7 +34,8 @@ fn a_histogram_worked_by_hand() {
     let pooled = times.pooled();
     assert_eq!(pooled.0, [0, 1, 0, 1, 0]);
     assert_eq!((pooled.mean(), pooled.burstiness()), (2.0, -1.0 / 3.0));
-    assert_eq!(pooled.density(), [(1.0, 0.5), (3.0, 0.5)]);
+    let bins: Vec<_> = pooled.density().iter().map(|bin| (bin.centre, bin.density)).collect();
+    assert_eq!(bins, [(1.0, 0.5), (3.0, 0.5)]);
     assert_eq!(pooled.distance(&Histogram(vec![0, 3, 1])), 0.5);
     assert!(pooled.distance(&Histogram::default()).is_nan());
 }

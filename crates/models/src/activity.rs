@@ -5,24 +5,31 @@ use linkcast_network::{Graph, LinkId, Snapshots};
 pub struct Activity {
     pub window: usize,
     pub history: Snapshots,
-    /// Per link, the steps of its contacts, and how many of them have left the window.
-    steps: Vec<(Vec<u32>, usize)>,
+    links: Vec<Contacts>,
+}
+
+/// The steps of one link's contacts.
+#[derive(Clone, Debug, Default)]
+struct Contacts {
+    steps: Vec<u32>,
+    /// How many of them have left the window.
+    expired: usize,
 }
 
 impl Activity {
     pub fn new(window: usize) -> Self {
-        Self { window, history: Snapshots::default(), steps: Vec::new() }
+        Self { window, history: Snapshots::default(), links: Vec::new() }
     }
 
     pub fn observe(&mut self, graph: &Graph, contacts: &[LinkId]) {
-        self.steps.resize_with(graph.link_count(), Default::default);
+        self.links.resize_with(graph.link_count(), Default::default);
         let now = self.history.len() as u32;
         self.history.push(contacts);
         for &link in self.history.back(self.window) {
-            self.steps[link as usize].1 += 1;
+            self.links[link as usize].expired += 1;
         }
         for &link in contacts {
-            self.steps[link as usize].0.push(now);
+            self.links[link as usize].steps.push(now);
         }
     }
 
@@ -38,11 +45,11 @@ impl Activity {
 
     /// A link's steps in the window, oldest first.
     pub fn steps(&self, link: LinkId) -> &[u32] {
-        let (steps, expired) = &self.steps[link as usize];
+        let Contacts { steps, expired } = &self.links[link as usize];
         &steps[*expired..]
     }
 
     pub fn link_count(&self) -> usize {
-        self.steps.len()
+        self.links.len()
     }
 }

@@ -2,11 +2,69 @@
 
 use linkcast_network::{Graph, random};
 
-use crate::{Model, Step};
+use crate::entry::PLAIN;
+use crate::parameter::Between;
+use crate::{Entry, Model, Parameter, Recipe, Step};
+
+pub const RANDOM: Entry = Entry {
+    name: "random",
+    label: "Random",
+    summary: "seeded noise",
+    build: |_, _, seed| Box::new(Noise { seed }),
+    ..PLAIN
+};
+
+pub const LAST: Entry = Entry {
+    name: "last",
+    label: "Last snapshot",
+    summary: "the last snapshot again",
+    build: |_, _, _| Box::new(LatestContact::seen_within(1)),
+    ..PLAIN
+};
+
+pub const RECENT: Entry = Entry {
+    name: "recent",
+    label: "Most recent",
+    summary: "links in order of their latest contact",
+    build: |_, window, _| Box::new(LatestContact::by_recency(window)),
+    ..PLAIN
+};
+
+pub const EDGEBANK: Entry = Entry {
+    name: "edgebank",
+    label: "EdgeBank",
+    summary: "1 for every link seen at any earlier step",
+    build: |_, _, _| Box::new(LatestContact::seen_within(usize::MAX)),
+    ..PLAIN
+};
+
+pub const WINDOWED_EDGEBANK: Entry = Entry {
+    name: "edgebank-window",
+    label: "EdgeBank, windowed",
+    summary: "1 for every link seen in the latest part of the window",
+    recipe: || Box::new(LatestPart { share: 0.2 }),
+    ..PLAIN
+};
+
+#[derive(Debug)]
+struct LatestPart {
+    share: f64,
+}
+
+impl Recipe for LatestPart {
+    fn parameters(&mut self) -> Vec<Parameter<'_>> {
+        let help = "that part, as a share of the window";
+        vec![Parameter::new("share", &mut self.share, Between(0.0, 1.0), help)]
+    }
+
+    fn build(&self, window: usize, _: u64) -> Box<dyn Model> {
+        Box::new(LatestContact::seen_within(((self.share * window as f64) as usize).max(1)))
+    }
+}
 
 /// Scores a link by the age of its latest contact, if that is among the last `span` steps.
 #[derive(Clone)]
-pub struct LatestContact {
+struct LatestContact {
     span: usize,
     score: fn(age: usize) -> f64,
     latest: Vec<Option<u32>>,
@@ -15,12 +73,12 @@ pub struct LatestContact {
 
 impl LatestContact {
     /// 1 for a link seen in the last `span` steps: EdgeBank (Poursafaei et al., 2022).
-    pub fn seen_within(span: usize) -> Self {
+    fn seen_within(span: usize) -> Self {
         Self { span, score: |_| 1.0, latest: Vec::new(), steps: 0 }
     }
 
     /// The more recent the contact, the higher the score.
-    pub fn by_recency(span: usize) -> Self {
+    fn by_recency(span: usize) -> Self {
         Self { score: |age| 1.0 / (1 + age) as f64, ..Self::seen_within(span) }
     }
 }
@@ -46,8 +104,8 @@ impl Model for LatestContact {
 
 /// Fresh noise at every step.
 #[derive(Clone)]
-pub struct Noise {
-    pub seed: u64,
+struct Noise {
+    seed: u64,
 }
 
 impl Model for Noise {

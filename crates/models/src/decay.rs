@@ -4,6 +4,17 @@ use linkcast_network::LinkId;
 use multiversion::multiversion;
 
 use crate::activity::Activity;
+use crate::parameter::{Between, Parameter};
+
+/// The decay rates that a model accepts.
+pub const RATES: Between = Between(0.0, 1000.0);
+/// The paper's decay rate.
+pub const PAPER_RATE: f64 = 0.5;
+
+/// A decay rate as a model's parameter.
+pub fn tau(field: &mut f64) -> Parameter<'_> {
+    Parameter::new("tau", field, RATES, "decay rate per step")
+}
 
 /// `exp(-x)` is 0 in `f64` beyond this.
 const UNDERFLOW: f64 = 746.0;

@@ -20,16 +20,20 @@
 mod activity;
 mod baselines;
 mod decay;
+mod entry;
 mod model;
 mod multiscale;
 mod paper;
+mod parameter;
 mod precision;
 pub mod registry;
 mod spec;
 mod walk;
 
+pub use entry::{Entry, FittedValue, Recipe, Workload};
 pub use model::{Error, Model, Step};
 pub use paper::lasso::search::AlphaSearch;
-pub use precision::{Area, Ranks};
-pub use spec::ModelSpec;
+pub use parameter::Parameter;
+pub use precision::{Area, Ranks, Standing};
+pub use spec::{ModelSpec, ParameterValue};
 pub use walk::Walk;

@@ -33,13 +33,23 @@ pub trait Model: Send {
     /// A copy that keeps the fitted parameters and can be fed predicted snapshots.
     fn frozen(&self) -> Box<dyn Model>;
 
-    /// The fitted parameters, in the order of its registry entry's `fitted`.
-    fn parameters(&self) -> Vec<f64> {
+    /// The fitted values, in the order of its registry entry's `fitted`.
+    fn fitted(&self) -> Vec<f64> {
         Vec::new()
     }
 
+    /// What a reader of its scores should know, such as that it fell back on something simpler.
+    fn notes(&self) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// Fails if it, or a frozen copy of it, could not give the scores that it was asked for.
+    fn check(&self) -> Result<(), Error> {
+        Ok(())
+    }
+
     /// The gaps at which the tendencies change, from 1. The paper's models ignore the gap.
-    fn gap_bands(&self) -> &'static [usize] {
+    fn gap_bands(&self) -> &[usize] {
         &[1]
     }
 

@@ -21,14 +21,67 @@ pub struct Ranks {
     survivors: Vec<f64>,
 }
 
+/// Where the positives that share one score stand among all candidates.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Standing {
+    /// The score.
+    pub score: f64,
+    /// The positives that have it.
+    pub positives: usize,
+    /// The positives that score higher.
+    pub positives_above: usize,
+    /// The other candidates that have it.
+    pub negatives: usize,
+    /// The other candidates that score higher.
+    pub negatives_above: usize,
+}
+
+impl Area {
+    /// Its name in specs and tables.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::AveragePrecision => "average-precision",
+            Self::Trapezoid => "trapezoid",
+        }
+    }
+}
+
+/// The scores of the positives that are candidates, lowest first.
+fn sorted_scores(scores: &[f64], positives: &[LinkId]) -> Vec<f64> {
+    let mut found: Vec<f64> =
+        positives.iter().filter_map(|&link| scores.get(link as usize).copied()).collect();
+    found.sort_unstable_by(f64::total_cmp);
+    found
+}
+
 impl Ranks {
+    /// The standing of each score that a positive has, best first. A positive beyond the end of
+    /// `scores` was no candidate, and has none.
+    pub fn standings(&mut self, scores: &[f64], positives: &[LinkId]) -> Vec<Standing> {
+        let found = sorted_scores(scores, positives);
+        let levels: Vec<&[f64]> = found.chunk_by(|a, b| a == b).collect();
+        let thresholds: Vec<f64> =
+            levels.iter().flat_map(|level| [level[0], level[0].next_up()]).collect();
+        let counts = self.count_reaching(scores, &thresholds);
+        let (mut standings, mut positives_above) = (Vec::new(), 0);
+        for (level, &[reaching, exceeding]) in levels.iter().zip(counts.as_chunks().0).rev() {
+            standings.push(Standing {
+                score: level[0],
+                positives: level.len(),
+                positives_above,
+                negatives: reaching - exceeding - level.len(),
+                negatives_above: exceeding - positives_above,
+            });
+            positives_above += level.len();
+        }
+        standings
+    }
+
     /// The area under the precision-recall curve; NaN without positives.
     ///
     /// A positive beyond the end of `scores` was no candidate, and adds precision 0.
     pub fn area(&mut self, rule: Area, scores: &[f64], positives: &[LinkId]) -> f64 {
-        let mut found: Vec<f64> =
-            positives.iter().filter_map(|&link| scores.get(link as usize).copied()).collect();
-        found.sort_unstable_by(f64::total_cmp);
+        let found = sorted_scores(scores, positives);
         let levels: Vec<&[f64]> = found.chunk_by(|a, b| a == b).collect();
         let thresholds: Vec<f64> = levels.iter().map(|level| level[0]).collect();
         let reaching = self.count_reaching(scores, &thresholds);

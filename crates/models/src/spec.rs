@@ -1,8 +1,8 @@
 use std::fmt;
 use std::str::FromStr;
+use std::sync::Arc;
 
-use crate::registry::{self, Domain, Entry};
-use crate::{AlphaSearch, Error, Model};
+use crate::{Entry, Error, Model, Recipe, registry};
 
 /// A model with checked parameters, written `sd` or `lasso:alpha=1e-3`.
 ///
@@ -10,12 +10,24 @@ use crate::{AlphaSearch, Error, Model};
 #[derive(Clone, Debug)]
 pub struct ModelSpec {
     entry: &'static Entry,
-    values: Vec<String>,
+    recipe: Arc<dyn Recipe>,
+    values: Vec<ParameterValue>,
+}
+
+/// The value of one parameter of a [`ModelSpec`].
+#[derive(Clone, Debug)]
+pub struct ParameterValue {
+    /// The parameter.
+    pub name: &'static str,
+    /// The value in its canonical spelling.
+    pub value: String,
+    /// False where it is the default.
+    pub is_given: bool,
 }
 
 impl PartialEq for ModelSpec {
     fn eq(&self, other: &Self) -> bool {
-        self.entry.name == other.entry.name && self.values == other.values
+        self.to_string() == other.to_string()
     }
 }
 
@@ -25,22 +37,21 @@ impl FromStr for ModelSpec {
     fn from_str(text: &str) -> Result<Self, Error> {
         let (name, settings) = text.split_once(':').unwrap_or((text, ""));
         let entry = registry::find(name.trim())?;
-        let values = entry.parameters.iter().map(|parameter| parameter.default.into()).collect();
-        let mut spec = Self { entry, values };
+        let mut given = Vec::new();
         for setting in settings.split([',', ':']).filter(|setting| !setting.trim().is_empty()) {
             let (key, value) = setting.split_once('=').ok_or_else(|| {
                 Error(format!("`{setting}` in `{text}` is not of the form parameter=value"))
             })?;
-            spec.set(key.trim(), value.trim())?;
+            given.push((key.trim(), value.trim()));
         }
-        Ok(spec)
+        Self::new(entry, &given)
     }
 }
 
 impl fmt::Display for ModelSpec {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         out.write_str(self.entry.name)?;
-        for (at, (name, value)) in self.values().enumerate() {
+        for (at, ParameterValue { name, value, .. }) in self.values.iter().enumerate() {
             write!(out, "{}{name}={value}", if at == 0 { ':' } else { ',' })?;
         }
         Ok(())
@@ -48,65 +59,63 @@ impl fmt::Display for ModelSpec {
 }
 
 impl ModelSpec {
+    fn new(entry: &'static Entry, given: &[(&str, &str)]) -> Result<Self, Error> {
+        let (model, mut recipe) = (entry.name, (entry.recipe)());
+        for (at, &(key, value)) in given.iter().enumerate() {
+            let parameters = recipe.parameters();
+            let known: Vec<_> = parameters.iter().map(|parameter| parameter.name).collect();
+            let Some(parameter) = parameters.into_iter().find(|parameter| parameter.name == key)
+            else {
+                let known = if known.is_empty() { "none".into() } else { known.join(", ") };
+                return Err(Error(format!("`{model}` has no parameter `{key}`; it has {known}")));
+            };
+            if given[..at].iter().any(|&(earlier, _)| earlier == key) {
+                return Err(Error(format!("`{key}` of `{model}` is given twice; keep one")));
+            }
+            if !(parameter.set)(value) {
+                let domain = parameter.domain;
+                return Err(Error(format!("`{key}` of `{model}` must be {domain}, not `{value}`")));
+            }
+        }
+        let mut values = Vec::new();
+        for parameter in recipe.parameters() {
+            let (name, value) = (parameter.name, parameter.value);
+            let is_given = given.iter().any(|&(key, _)| key == name);
+            if let Some(condition) = parameter.lacks.filter(|_| is_given) {
+                return Err(Error(format!(
+                    "`{name}` of `{model}` has no effect without {condition}"
+                )));
+            }
+            values.push(ParameterValue { name, value, is_given });
+        }
+        Ok(Self { entry, recipe: recipe.into(), values })
+    }
+
     /// The model's entry in the registry.
     pub fn entry(&self) -> &'static Entry {
         self.entry
     }
 
+    /// Its parameters as the model reads them.
+    pub fn recipe(&self) -> &dyn Recipe {
+        &*self.recipe
+    }
+
     /// Every parameter with its value.
-    pub fn values(&self) -> impl Iterator<Item = (&'static str, &str)> {
-        let names = self.entry.parameters.iter().map(|parameter| parameter.name);
-        names.zip(self.values.iter().map(String::as_str))
+    pub fn values(&self) -> &[ParameterValue] {
+        &self.values
     }
 
-    /// Changes one parameter.
-    pub fn set(&mut self, key: &str, value: &str) -> Result<(), Error> {
-        let Entry { name, parameters, .. } = self.entry;
-        let at =
-            parameters.iter().position(|parameter| parameter.name == key).ok_or_else(|| {
-                let known: Vec<_> = parameters.iter().map(|parameter| parameter.name).collect();
-                let known = if known.is_empty() { "none".into() } else { known.join(", ") };
-                Error(format!("`{name}` has no parameter `{key}`; it has {known}"))
-            })?;
-        let Domain { words, .. } = parameters[at].domain;
-        let domain = &parameters[at].domain;
-        let checked =
-            if words.contains(&value) { Some(value.into()) } else { domain.numbers(value) };
-        self.values[at] = checked
-            .ok_or_else(|| Error(format!("`{key}` of `{name}` must be {domain}, not `{value}`")))?;
-        Ok(())
+    /// The same model with one more parameter given.
+    pub fn with(&self, key: &str, value: &str) -> Result<Self, Error> {
+        let earlier = self.values.iter().filter(|parameter| parameter.is_given);
+        let earlier = earlier.map(|parameter| (parameter.name, parameter.value.as_str()));
+        Self::new(self.entry, &earlier.chain([(key, value)]).collect::<Vec<_>>())
     }
 
-    pub(crate) fn text(&self, key: &str) -> &str {
-        self.values().find(|value| value.0 == key).map_or("", |value| value.1)
-    }
-
-    /// A numeric parameter; NaN where it is set to a word.
-    pub(crate) fn number(&self, key: &str) -> f64 {
-        self.text(key).parse().unwrap_or(f64::NAN)
-    }
-
-    /// The search that must settle this model's `alpha` before it can be built, if any.
-    pub fn search(&self) -> Option<AlphaSearch> {
-        (self.text("alpha") == registry::SEARCH).then(|| AlphaSearch {
-            targets: self.number("search_targets") as usize,
-            patience: self.number("patience") as usize,
-        })
-    }
-
-    /// The same model with `alpha` settled, and the search's own settings back at their defaults.
+    /// The model that a search leaves: with this `alpha`, and without the search's own parameters.
     pub fn with_alpha(&self, alpha: f64) -> Result<Self, Error> {
-        format!("{}:alpha={alpha}", self.entry.name).parse()
-    }
-
-    /// A rough cost of one target in microseconds, given the links and the contacts per step.
-    pub fn cost(&self, links: f64, contacts_per_step: f64, window: usize) -> f64 {
-        (self.entry.cost)(self, links, contacts_per_step, window as f64)
-    }
-
-    /// The number of tasks that a thousand targets are cut into.
-    pub fn blocks(&self) -> usize {
-        (self.entry.blocks)(self)
+        Self::new(self.entry, &[("alpha", &alpha.to_string())])
     }
 
     /// Refuses a window that is too short to fit the model.
@@ -123,9 +132,9 @@ impl ModelSpec {
     /// Builds the model for a window of so many steps.
     pub fn build(&self, window: usize, seed: u64) -> Result<Box<dyn Model>, Error> {
         self.check_window(window)?;
-        if self.search().is_some() {
+        if self.recipe.search().is_some() {
             return Err(Error(format!("`{}` needs a value for alpha here", self.entry.name)));
         }
-        Ok((self.entry.build)(self, window, seed))
+        Ok((self.entry.build)(&*self.recipe, window, seed))
     }
 }

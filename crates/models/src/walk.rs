@@ -10,14 +10,13 @@ pub struct Walk<'a> {
     window: usize,
     step: usize,
     scores: Vec<f64>,
-    ranks: Ranks,
 }
 
 impl<'a> Walk<'a> {
     /// Starts before step 0 with a model that was built for `window` steps.
     pub fn new(network: &'a Network, model: Box<dyn Model + 'a>, window: usize) -> Self {
         let graph = Graph::new(network.candidates(0));
-        Self { network, graph, model, window, step: 0, scores: Vec::new(), ranks: Ranks::default() }
+        Self { network, graph, model, window, step: 0, scores: Vec::new() }
     }
 
     /// Shows the model every step before `target`, and fits it.
@@ -53,15 +52,10 @@ impl<'a> Walk<'a> {
         &self.scores
     }
 
-    /// The area under the precision-recall curve at the target; NaN if it has no contact.
-    pub fn area(&mut self, rule: Area) -> f64 {
-        self.tendencies(1);
-        self.ranks.area(rule, &self.scores, self.network.snapshot(self.step))
-    }
-
-    /// The average precision at the target.
+    /// The average precision at the target; NaN if it has no contact.
     pub fn average_precision(&mut self) -> f64 {
-        self.area(Area::AveragePrecision)
+        let contacts = self.network.snapshot(self.step);
+        Ranks::default().area(Area::AveragePrecision, self.tendencies(1), contacts)
     }
 
     /// The model, as fitted for the target.

@@ -13,10 +13,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     };
     let network = linkcast_network::synthetic::network(people, steps as usize, seed.into());
     let mut out = BufWriter::new(std::io::stdout().lock());
-    for (time, snapshot) in network.times().iter().zip(network.snapshots().iter()) {
-        for [a, b] in snapshot.iter().map(|&link| network.link_names(link)) {
-            writeln!(out, "{time} {a} {b}")?;
-        }
+    for (time, a, b) in network.rows() {
+        writeln!(out, "{time} {a} {b}")?;
     }
     Ok(out.flush()?)
 }

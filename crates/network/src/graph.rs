@@ -27,12 +27,14 @@ pub struct Ego {
 }
 
 /// How often a graph's paths of length two are closed.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Clustering {
     /// The mean over nodes of the share of neighbour pairs that are linked.
     pub mean_local: f64,
     /// The share of all neighbour pairs that are linked.
     pub transitivity: f64,
+    /// The mean number of triangles that a link is a side of.
+    pub triangles_per_link: f64,
 }
 
 impl Graph {
@@ -136,6 +138,8 @@ impl Graph {
         Clustering {
             mean_local: local.sum::<f64>() / self.node_count().max(1) as f64,
             transitivity: closed.iter().sum::<usize>() as f64 / pairs.sum::<usize>().max(1) as f64,
+            triangles_per_link: closed.iter().sum::<usize>() as f64
+                / (2 * self.link_count()).max(1) as f64,
         }
     }
 }

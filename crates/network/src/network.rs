@@ -32,23 +32,36 @@ pub struct Network {
 impl Network {
     /// Builds a network with one step per distinct time. Self loops and repeats are dropped.
     pub fn new(names: &[String], mut contacts: Vec<Contact>, clock: Clock) -> Self {
-        contacts.retain(|contact| contact.nodes[0] != contact.nodes[1]);
         contacts.sort_unstable_by_key(|contact| contact.time);
+        Self::from_ordered(names, contacts, clock)
+    }
+
+    /// The same from contacts that are in time order, which need not all be held at once.
+    pub fn from_ordered(
+        names: &[String],
+        contacts: impl IntoIterator<Item = Contact>,
+        clock: Clock,
+    ) -> Self {
         let mut numbers = FxHashMap::<u64, LinkId>::default();
         let (mut links, mut times, mut snapshot) = (Vec::new(), Vec::new(), Vec::new());
         let mut snapshots = Snapshots::default();
-        for step in contacts.chunk_by(|a, b| a.time == b.time) {
+        let mut contacts =
+            contacts.into_iter().filter(|contact| contact.nodes[0] != contact.nodes[1]).peekable();
+        while let Some(&Contact { time, .. }) = contacts.peek() {
+            assert!(times.last().is_none_or(|&last| last < time), "contacts must be in time order");
             snapshot.clear();
-            snapshot.extend(step.iter().map(|&Contact { nodes: [a, b], .. }| {
+            while let Some(Contact { nodes: [a, b], .. }) =
+                contacts.next_if(|next| next.time == time)
+            {
                 let pair = u64::from(a.min(b)) << 32 | u64::from(a.max(b));
-                numbers.get(&pair).copied().unwrap_or_else(|| {
+                snapshot.push(numbers.get(&pair).copied().unwrap_or_else(|| {
                     numbers.insert(pair, links.len() as LinkId);
                     links.push([a, b]);
                     links.len() as LinkId - 1
-                })
-            }));
+                }));
+            }
             snapshots.push(&snapshot);
-            times.push(step[0].time);
+            times.push(time);
         }
         drop(contacts);
 
@@ -88,26 +101,14 @@ impl Network {
     }
 
     /// The same contacts with nodes and links renumbered in the given orders.
-    fn reordered(&self, nodes: &[NodeId], links: &[LinkId]) -> Self {
+    fn reordered(mut self, nodes: &[NodeId], links: &[LinkId]) -> Self {
         let node_rank = positions(nodes, self.names.len());
-        let link_rank = positions(links, self.links.len());
-        let mut snapshots = Snapshots::default();
-        let mut sorted = Vec::new();
-        for snapshot in self.snapshots.iter() {
-            sorted.clear();
-            sorted.extend(snapshot.iter().map(|&link| link_rank[link as usize]));
-            sorted.sort_unstable();
-            sorted.dedup();
-            snapshots.push(&sorted);
-        }
+        self.snapshots.renumber(&positions(links, self.links.len()));
         Self {
             names: nodes.iter().map(|&node| self.names[node as usize].clone()).collect(),
             links: links.iter().map(|&l| renumbered(self.links[l as usize], &node_rank)).collect(),
-            snapshots,
-            times: self.times.clone(),
-            clock: self.clock,
-            keeps_empty_steps: self.keeps_empty_steps,
             seen_before: None,
+            ..self
         }
     }
 
@@ -127,7 +128,7 @@ impl Network {
         let nodes = links.iter().flat_map(|&link: &LinkId| self.links[link as usize]);
         let nodes: Vec<_> =
             nodes.filter(|&node| !std::mem::replace(&mut seen[node as usize], true)).collect();
-        Self { seen_before: Some(seen_before), ..self.reordered(&nodes, &links) }
+        Self { seen_before: Some(seen_before), ..self.clone().reordered(&nodes, &links) }
     }
 
     /// The coarsest regular grid that holds every step: the bin width, or else the greatest
@@ -210,6 +211,20 @@ impl Network {
     pub fn link_names(&self, link: LinkId) -> [&str; 2] {
         let [a, b] = self.links[link as usize].map(|node| self.names[node as usize].as_str());
         [a.min(b), a.max(b)]
+    }
+
+    /// Every contact in time order, as its time and link.
+    pub fn contacts(&self) -> impl Iterator<Item = (i64, LinkId)> {
+        let steps = self.times.iter().zip(self.snapshots.iter());
+        steps.flat_map(|(&time, links)| links.iter().map(move |&link| (time, link)))
+    }
+
+    /// The same as the rows that [`Network::from_rows`] takes.
+    pub fn rows(&self) -> impl Iterator<Item = (i64, &str, &str)> {
+        self.contacts().map(|(time, link)| {
+            let [a, b] = self.link_names(link);
+            (time, a, b)
+        })
     }
 
     /// All snapshots.

@@ -9,6 +9,16 @@ pub enum Protocol {
     PastOnly,
 }
 
+impl Protocol {
+    /// Its name in specs and tables.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Paper => "paper",
+            Self::PastOnly => "past-only",
+        }
+    }
+}
+
 /// `count` evenly spaced steps from `first` to `last`, or all of them where there are fewer.
 ///
 /// ```

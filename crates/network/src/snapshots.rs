@@ -22,6 +22,26 @@ impl Snapshots {
         self.offsets.push(self.contacts.len() as u32);
     }
 
+    /// Gives each link its new number in place, sorts each snapshot and drops repeats.
+    pub(crate) fn renumber(&mut self, numbers: &[LinkId]) {
+        let (mut start, mut kept) = (0, 0);
+        for offset in &mut self.offsets[1..] {
+            let (snapshot, first_kept) = (start..*offset as usize, kept);
+            let links = &mut self.contacts[snapshot.clone()];
+            links.iter_mut().for_each(|link| *link = numbers[*link as usize]);
+            links.sort_unstable();
+            start = snapshot.end;
+            for at in snapshot {
+                if kept == first_kept || self.contacts[kept - 1] != self.contacts[at] {
+                    self.contacts[kept] = self.contacts[at];
+                    kept += 1;
+                }
+            }
+            *offset = kept as u32;
+        }
+        self.contacts.truncate(kept);
+    }
+
     /// The number of steps.
     #[inline]
     pub fn len(&self) -> usize {

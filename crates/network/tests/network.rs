@@ -43,9 +43,7 @@ proptest! {
     #[test]
     fn row_order_and_orientation_change_nothing(seed: u64) {
         let network = synthetic::flickering(12, 30, seed);
-        let steps = network.times().iter().zip(network.snapshots().iter());
-        let contacts = steps.flat_map(|(&time, links)| links.iter().map(move |&link| (time, link)));
-        let mut rows: Vec<_> = contacts.map(|(time, link)| (time, network.link_names(link)[1], network.link_names(link)[0])).collect();
+        let mut rows: Vec<_> = network.rows().map(|(time, a, b)| (time, b, a)).collect();
         rows.extend_from_within(..rows.len() / 2);
         rows.shuffle(&mut random::generator(seed, 0));
         prop_assert_eq!(&Network::from_rows(rows), &network);

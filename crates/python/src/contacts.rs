@@ -1,18 +1,19 @@
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
-use linkcast_io::{Binning, Source, Table};
+use linkcast_engine::{Cache, Contender, Predictor, Watch};
+use linkcast_io::{Binning, Source};
 use linkcast_network::Notation;
-use linkcast_suite::own::{self, ForecastOptions, Outside};
-use linkcast_suite::{Cache, Watch, Workspace};
+use linkcast_spec::{Draft, parse_keywords, settings_of};
+use linkcast_suite::Workspace;
+use linkcast_suite::contacts::{self, CANDIDATE_COLUMNS, ForecastOptions};
+use linkcast_tables::DataFrame;
 use pyo3::prelude::*;
-use pyo3::types::{PyBytes, PyDict};
-use serde_json::from_str;
+use pyo3::types::PyBytes;
 
-use crate::model::PythonModel;
-use crate::work::{columns, interruptible, parsed};
-
-type Columns<'py> = Bound<'py, PyDict>;
+use crate::convert::{Columns, Keywords, columns, columns_of_rows, tables};
+use crate::model::{PythonModel, Raised};
+use crate::work::interruptible;
 
 /// The CSV text of a data frame, or a path.
 #[derive(FromPyObject)]
@@ -30,12 +31,59 @@ impl From<Input> for Source {
     }
 }
 
+/// An object that follows `linkcast.Model`.
+#[derive(FromPyObject)]
+struct ModelObject {
+    name: String,
+    /// Makes a driver for it.
+    start: Py<PyAny>,
+}
+
+#[derive(FromPyObject)]
+enum NamedModel {
+    BuiltIn(String),
+    Object(ModelObject),
+}
+
+impl NamedModel {
+    fn contender(self, raised: &Raised) -> anyhow::Result<Contender> {
+        match self {
+            Self::BuiltIn(typed) => Contender::built_in(&typed),
+            Self::Object(ModelObject { name, start }) => {
+                let model = PythonModel::new(format!("object {name}"), start, Some(raised.clone()));
+                Ok(Contender::new(name, Predictor::Outside(Arc::new(model))))
+            }
+        }
+    }
+}
+
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+struct ForecastArguments {
+    horizon: String,
+    model: Option<NamedModel>,
+    strategy: Option<String>,
+    counts: Vec<usize>,
+    members: usize,
+    top: Option<usize>,
+}
+
 fn warn_of(notes: &[String], watch: &dyn Watch) {
     notes.iter().for_each(|note| watch.warn(note));
 }
 
+/// Runs work that may call a Python model, and raises that model's own exception if it had one.
+fn with_models<T: Send>(
+    py: Python<'_>,
+    work: impl FnOnce(&Raised, &dyn Watch) -> anyhow::Result<T> + Send,
+) -> PyResult<T> {
+    let raised = Raised::default();
+    let outcome = interruptible(py, |watch| work(&raised, watch));
+    raised.get().map_or(outcome, |error| Err(error.clone_ref(py)))
+}
+
 #[pyclass(frozen)]
-pub struct Contacts(own::Contacts);
+pub struct Contacts(contacts::Contacts);
 
 #[pymethods]
 impl Contacts {
@@ -43,21 +91,22 @@ impl Contacts {
     fn new(
         py: Python<'_>,
         input: Input,
-        reading: &str,
+        reading: Keywords,
         bin: Option<&str>,
         aligned: bool,
         keep_empty: bool,
     ) -> PyResult<Self> {
         interruptible(py, |watch| {
             let binning = Binning { bin: bin.map(str::parse).transpose()?, aligned, keep_empty };
-            let contacts = own::Contacts::load(input.into(), from_str(reading)?, binning)?;
+            let contacts =
+                contacts::Contacts::load(input.into(), parse_keywords(reading.0)?, binning)?;
             warn_of(&contacts.notes, watch);
             Ok(Self(contacts))
         })
     }
 
-    fn inspect(&self) -> String {
-        self.0.inspect().to_string()
+    fn inspect(&self, py: Python<'_>) -> PyResult<String> {
+        interruptible(py, |_| Ok(serde_json::to_string(&self.0.inspect()?)?))
     }
 
     fn has_dates(&self) -> bool {
@@ -69,53 +118,41 @@ impl Contacts {
         (0..network.link_count() as u32).map(|link| network.link_names(link)).collect()
     }
 
-    fn measure<'py>(&self, py: Python<'py>, kind: &str, options: &str) -> PyResult<Columns<'py>> {
-        columns(py, &interruptible(py, |watch| self.0.measure(kind, from_str(options)?, watch))?)
-    }
-
-    fn evaluate<'py>(
+    /// `keywords` are those of a spec's experiment. The `objects` follow its models.
+    fn measure<'py>(
         &self,
         py: Python<'py>,
-        options: &str,
-        models: Vec<(String, Py<PyAny>)>,
+        keywords: Keywords,
+        objects: Vec<NamedModel>,
     ) -> PyResult<Columns<'py>> {
-        let raised = Arc::new(Mutex::new(None));
-        let table = interruptible(py, |watch| {
-            let outside = |(name, predict): (String, Py<PyAny>)| {
-                let (predict, raised) = (Arc::new(predict), &raised);
-                Outside {
-                    name,
-                    build: Box::new(move |network, window| {
-                        Ok(Box::new(PythonModel::new(
-                            predict.clone(),
-                            raised.clone(),
-                            network.names(),
-                            window,
-                        )))
-                    }),
-                }
-            };
-            self.0.evaluate_beside(
-                from_str(options)?,
-                &models.into_iter().map(outside).collect::<Vec<_>>(),
-                watch,
-            )
-        });
-        raised.lock().ok().and_then(|mut raised| raised.take()).map_or(Ok(()), Err)?;
-        columns(py, &table?)
+        let table = with_models(py, |raised, watch| {
+            let mut draft = Draft::from_keywords(keywords.0)?;
+            for object in objects {
+                draft.add(object.contender(raised)?);
+            }
+            let measured = self.0.clone().measure(&draft, watch)?;
+            measured.outcome.ensure_complete()?;
+            Ok(measured.table)
+        })?;
+        columns(py, &table)
     }
 
     fn tendencies<'py>(
         &self,
         py: Python<'py>,
-        model: &str,
+        model: NamedModel,
         step: Option<usize>,
         gap: usize,
-        options: &str,
+        settings: Keywords,
     ) -> PyResult<Bound<'py, PyBytes>> {
-        let step = step.unwrap_or(self.0.data.network.step_count());
-        let scores = interruptible(py, |watch| {
-            self.0.tendencies(model, step, gap, from_str(options)?, watch)
+        let scores = with_models(py, |raised, watch| {
+            self.0.tendencies(
+                &model.contender(raised)?,
+                step,
+                gap,
+                &settings_of(&settings.0)?,
+                watch,
+            )
         })?;
         Ok(PyBytes::new(
             py,
@@ -123,67 +160,68 @@ impl Contacts {
         ))
     }
 
-    /// `texts` are the horizon and any strategy, and `sizes` the members and the top pairs.
+    /// The contacts and their backtest.
     fn forecast<'py>(
         &self,
         py: Python<'py>,
-        texts: Vec<String>,
-        model: Option<String>,
-        counts: Vec<usize>,
-        sizes: [usize; 2],
-        options: &str,
-    ) -> PyResult<(Columns<'py>, Columns<'py>)> {
-        let (rows, backtest) = interruptible(py, |watch| {
-            let (horizon, strategy) = (parsed(&texts[..1])?.remove(0), parsed(&texts[1..])?.pop());
+        arguments: ForecastArguments,
+        settings: Keywords,
+    ) -> PyResult<[Columns<'py>; 2]> {
+        let ForecastArguments { horizon, model, strategy, counts, members, top } = arguments;
+        let forecast = with_models(py, |raised, watch| {
             let options = ForecastOptions {
-                horizon,
-                model,
-                strategy,
+                horizon: horizon.parse().map_err(anyhow::Error::msg)?,
+                model: model.map(|model| model.contender(raised)).transpose()?,
+                strategy: strategy
+                    .map(|name| name.parse().map_err(anyhow::Error::msg))
+                    .transpose()?,
                 counts: counts.into(),
-                members: sizes[0],
-                top: sizes[1],
-                settings: from_str(options)?,
+                members,
+                top,
+                settings: settings_of(&settings.0)?,
             };
             let forecast = self.0.forecast(&options, watch)?;
             warn_of(&forecast.notes, watch);
-            Ok((forecast.table(), forecast.backtest.unwrap_or_default()))
+            Ok(forecast)
         })?;
-        Ok((columns(py, &rows)?, columns(py, &backtest)?))
+        let backtest = forecast
+            .backtest
+            .as_ref()
+            .map_or_else(DataFrame::empty, |backtest| backtest.table.clone());
+        Ok([columns_of_rows(py, &forecast.columns(), forecast.rows())?, columns(py, &backtest)?])
     }
 
-    fn candidates<'py>(&self, py: Python<'py>, options: &str) -> PyResult<Columns<'py>> {
-        let table = interruptible(py, |_| {
-            Ok(Table::from_rows(own::CANDIDATE_COLUMNS, self.0.candidates(&from_str(options)?)?))
-        })?;
-        columns(py, &table)
+    fn candidates<'py>(&self, py: Python<'py>, settings: Keywords) -> PyResult<Columns<'py>> {
+        let candidates = interruptible(py, |_| self.0.candidates(&settings_of(&settings.0)?))?;
+        columns_of_rows(py, &CANDIDATE_COLUMNS, candidates.rows())
     }
 
     fn score<'py>(
         &self,
         py: Python<'py>,
         predictions: Input,
-        options: &str,
+        settings: Keywords,
     ) -> PyResult<Columns<'py>> {
-        let table = interruptible(py, |watch| {
-            let (table, notes) = self.0.score(&predictions.into(), from_str(options)?, watch)?;
-            warn_of(&notes, watch);
-            Ok(table)
+        let measured = interruptible(py, |watch| {
+            self.0.clone().score(&predictions.into(), settings_of(&settings.0)?, watch)
         })?;
-        columns(py, &table)
+        columns(py, &measured.table)
     }
 
-    fn analyze<'py>(&self, py: Python<'py>, out: PathBuf, options: &str) -> PyResult<Columns<'py>> {
+    fn analyze<'py>(
+        &self,
+        py: Python<'py>,
+        out: PathBuf,
+        overrides: Keywords,
+    ) -> PyResult<Columns<'py>> {
         let analysis = interruptible(py, |watch| {
-            let analysis = self.0.analyze(
-                from_str(options)?,
-                &[],
-                &out,
-                Some(&Cache(Workspace::find()?.cache)),
-                watch,
-            )?;
+            let workspace = Workspace::find()?;
+            let cache = Cache(workspace.cache.clone());
+            let analysis =
+                self.0.analyze(&overrides.overrides(), &out, workspace, &cache, watch)?;
             analysis.outcome.ensure_complete()?;
             Ok(analysis)
         })?;
-        crate::work::tables(py, &analysis.outcome)
+        tables(py, &analysis.outcome)
     }
 }

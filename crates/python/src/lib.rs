@@ -1,41 +1,15 @@
-//! The native half of the `linkcast` Python package. Options cross as JSON, tables as columns and
-//! arrays as bytes; `python/linkcast` gives them their Python shape.
+//! The native half of the `linkcast` Python package. Keywords cross as a spec's keys do, tables as
+//! columns and arrays as bytes; `python/linkcast` gives them their Python shape.
 
 mod contacts;
+mod convert;
 mod model;
+mod specs;
 mod work;
 
 use std::ffi::OsString;
-use std::path::PathBuf;
 
-use linkcast_suite::{Cache, Plan, Study, Workspace};
 use pyo3::prelude::*;
-use pyo3::types::PyDict;
-
-use work::{interruptible, parsed, tables};
-
-/// Runs specs, writes their results if there is a folder for them, and returns every result table.
-#[pyfunction]
-fn run(
-    py: Python<'_>,
-    specs: Vec<PathBuf>,
-    overrides: Vec<String>,
-    out: Option<PathBuf>,
-    formats: Vec<String>,
-    cache: Option<PathBuf>,
-) -> PyResult<Bound<'_, PyDict>> {
-    let outcome = interruptible(py, |watch| {
-        let (workspace, formats) =
-            (Workspace::find()?, parsed::<linkcast_figures::Format>(&formats)?);
-        let plan = Plan::new(&Workspace::specs(&specs)?, &parsed(&overrides)?, &workspace.catalog)?;
-        let outcome = Study::load(plan, &workspace.locations, watch)
-            .run(Some(&Cache(cache.unwrap_or(workspace.cache))), watch)?;
-        outcome.ensure_complete()?;
-        out.map(|out| outcome.write(&out, &formats, Vec::new(), watch)).transpose()?;
-        Ok(outcome)
-    })?;
-    tables(py, &outcome)
-}
 
 /// Runs the command line, and returns its exit code.
 #[pyfunction]
@@ -47,6 +21,7 @@ fn main(py: Python<'_>, arguments: Vec<OsString>) -> u8 {
 fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
     module.add_class::<contacts::Contacts>()?;
-    module.add_function(wrap_pyfunction!(run, module)?)?;
+    module.add_function(wrap_pyfunction!(specs::run, module)?)?;
+    module.add_function(wrap_pyfunction!(specs::measures, module)?)?;
     module.add_function(wrap_pyfunction!(main, module)?)
 }

@@ -1,17 +1,13 @@
-//! Running work without the GIL, and handing its results to Python.
+//! Running work without the GIL.
 
 use std::ffi::CString;
-use std::str::FromStr;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, mpsc};
 use std::time::Duration;
 
-use linkcast_io::{Table, Value};
-use linkcast_suite::Watch;
-use pyo3::IntoPyObjectExt;
+use linkcast_engine::Watch;
 use pyo3::exceptions::{PyUserWarning, PyValueError};
 use pyo3::prelude::*;
-use pyo3::types::PyDict;
 
 const SIGNAL_CHECK: Duration = Duration::from_millis(50);
 
@@ -67,37 +63,4 @@ pub fn interruptible<T: Send>(
         )?;
     }
     outcome.map_err(|error| PyValueError::new_err(format!("{error:#}")))
-}
-
-pub fn parsed<T: FromStr<Err = String>>(texts: &[String]) -> anyhow::Result<Vec<T>> {
-    texts.iter().map(|text| text.parse().map_err(anyhow::Error::msg)).collect()
-}
-
-/// A table as a dict of lists. A missing cell is NaN, which keeps numeric columns numeric.
-pub fn columns<'py>(py: Python<'py>, table: &Table) -> PyResult<Bound<'py, PyDict>> {
-    let cell = |value: &Value| match value {
-        Value::Missing => f64::NAN.into_bound_py_any(py),
-        Value::Flag(flag) => flag.into_bound_py_any(py),
-        Value::Integer(number) => number.into_bound_py_any(py),
-        Value::Number(number) => number.into_bound_py_any(py),
-        Value::Text(text) => text.into_bound_py_any(py),
-    };
-    let columns = PyDict::new(py);
-    for (at, name) in table.columns().iter().enumerate() {
-        columns.set_item(
-            name,
-            table.rows().iter().map(|row| cell(&row[at])).collect::<PyResult<Vec<_>>>()?,
-        )?;
-    }
-    Ok(columns)
-}
-
-/// Every result table, by name.
-pub fn tables<'py>(
-    py: Python<'py>,
-    outcome: &linkcast_suite::Outcome,
-) -> PyResult<Bound<'py, PyDict>> {
-    let tables = PyDict::new(py);
-    outcome.tables().try_for_each(|(name, table)| tables.set_item(name, columns(py, table)?))?;
-    Ok(tables)
 }

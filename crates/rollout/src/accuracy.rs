@@ -13,14 +13,32 @@ pub struct Accuracy {
     pub weighted_recall: f64,
     /// The mean absolute error of the number of contacts per step.
     pub count_error: f64,
-    /// Recall, and weighted recall so far, at each of the requested gaps.
-    pub by_gap: Vec<[f32; 2]>,
+    /// One for each of the requested gaps.
+    pub by_gap: Vec<AtGap>,
+}
+
+/// Accuracy at one gap.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct AtGap {
+    /// Of that step alone.
+    pub recall: f32,
+    /// Of all steps up to it.
+    pub weighted_recall: f32,
+}
+
+/// One link, up to the present gap.
+#[derive(Clone, Copy, Default)]
+struct Tally {
+    /// Predicted minus real contacts.
+    surplus: i32,
+    /// The gap of its latest real contact.
+    latest_real: u32,
 }
 
 impl Accuracy {
     /// Compares trajectories over `links` links with the real one; `gaps` ascend from 1.
     pub fn of(ensemble: &[Snapshots], real: &Snapshots, links: usize, gaps: &[usize]) -> Self {
-        let mut mean = Self { by_gap: vec![[0.0; 2]; gaps.len()], ..Self::default() };
+        let mut mean = Self { by_gap: vec![AtGap::default(); gaps.len()], ..Self::default() };
         for predicted in ensemble {
             mean.add(predicted, real, links, gaps, 1.0 / ensemble.len() as f64);
         }
@@ -35,8 +53,7 @@ impl Accuracy {
         gaps: &[usize],
         weight: f64,
     ) {
-        // Per link: predicted minus real contacts so far, and the gap of its latest real one.
-        let mut tallies = vec![(0_i32, 0_u32); links];
+        let mut tallies = vec![Tally::default(); links];
         let (mut overlap, mut contacts, mut miscounted) = (0, 0, 0);
         let [mut recalls, mut precisions] = [[0.0; 2]; 2];
         let mut wanted = gaps.iter().zip(&mut self.by_gap).peekable();
@@ -44,14 +61,14 @@ impl Accuracy {
             let mut hits = 0;
             for &link in real {
                 let tally = &mut tallies[link as usize];
-                overlap += usize::from(tally.0 > 0);
-                *tally = (tally.0 - 1, gap);
+                overlap += usize::from(tally.surplus > 0);
+                *tally = Tally { surplus: tally.surplus - 1, latest_real: gap };
             }
             for &link in predicted {
                 let tally = &mut tallies[link as usize];
-                overlap += usize::from(tally.0 < 0);
-                hits += usize::from(tally.1 == gap);
-                tally.0 += 1;
+                overlap += usize::from(tally.surplus < 0);
+                hits += usize::from(tally.latest_real == gap);
+                tally.surplus += 1;
             }
             contacts += real.len();
             miscounted += predicted.len().abs_diff(real.len());
@@ -61,8 +78,8 @@ impl Accuracy {
                 }
             }
             if let Some((_, at_gap)) = wanted.next_if(|wanted| *wanted.0 == gap as usize) {
-                at_gap[0] += (weight * hits as f64 / real.len() as f64) as f32;
-                at_gap[1] += (weight * overlap as f64 / contacts as f64) as f32;
+                at_gap.recall += (weight * hits as f64 / real.len() as f64) as f32;
+                at_gap.weighted_recall += (weight * overlap as f64 / contacts as f64) as f32;
             }
         }
         self.recall += weight * recalls[0] / recalls[1];

@@ -6,13 +6,13 @@
 //! ```
 //! use linkcast_models::{ModelSpec, Walk};
 //! use linkcast_network::synthetic;
-//! use linkcast_rollout::{Accuracy, Schedule, Strategy};
+//! use linkcast_rollout::{Accuracy, REPEATED, Schedule};
 //!
 //! let network = synthetic::network(24, 400, 1);
 //! let mut walk = Walk::new(&network, "sd".parse::<ModelSpec>()?.build(100, 0)?, 100);
 //! walk.advance_to(100)?;
 //! let schedule = Schedule::under_protocol(&network, 100, 20);
-//! let predicted = Strategy::Repeated.predict(&mut walk, &schedule, 7, 1);
+//! let predicted = REPEATED.predict(&mut walk, &schedule, 7, 1);
 //! let real = network.snapshots().slice(100..120);
 //! assert_eq!(predicted[0].contact_count(), real.contact_count());
 //! assert!(Accuracy::of(&predicted, &real, network.link_count(), &[1, 20]).recall > 0.0);
@@ -20,15 +20,15 @@
 //! ```
 
 mod accuracy;
-mod allocation;
 mod ranking;
-mod sampler;
 mod schedule;
 mod spreading;
+mod strategies;
 mod strategy;
 
-pub use accuracy::Accuracy;
+pub use accuracy::{Accuracy, AtGap};
 pub use ranking::Ranking;
 pub use schedule::{Rhythm, Schedule};
 pub use spreading::{CURVE_POINTS, Epidemic};
-pub use strategy::Strategy;
+pub use strategies::{REPEATED, SAMPLED, STRATEGIES};
+pub use strategy::{ModelUse, Strategy};

@@ -1,6 +1,6 @@
 use std::cmp::Ordering;
 
-use linkcast_network::{LinkId, random};
+use linkcast_network::{LinkId, Snapshots, random};
 use multiversion::multiversion;
 
 const CHUNK: usize = 16;
@@ -8,11 +8,29 @@ const CHUNK: usize = 16;
 /// Picks the highest-scoring links. Ties follow one seeded random order, never the order of ids.
 pub struct Ranking {
     seed: u64,
-    best: Vec<(f64, u64, LinkId)>,
+    best: Vec<Candidate>,
 }
 
-fn best_first(a: &(f64, u64, LinkId), b: &(f64, u64, LinkId)) -> Ordering {
-    b.0.total_cmp(&a.0).then(a.1.cmp(&b.1))
+struct Candidate {
+    score: f64,
+    precedence: Precedence,
+    link: LinkId,
+}
+
+/// What decides between links of equal score.
+#[derive(Clone, Copy)]
+struct Precedence {
+    /// The higher goes first.
+    earlier_score: f64,
+    /// The lower goes first.
+    turn: i64,
+}
+
+fn best_first(a: &Candidate, b: &Candidate) -> Ordering {
+    let (first, second) = (a.precedence, b.precedence);
+    b.score.total_cmp(&a.score)
+        .then_with(|| second.earlier_score.total_cmp(&first.earlier_score))
+        .then(first.turn.cmp(&second.turn))
 }
 
 impl Ranking {
@@ -23,9 +41,14 @@ impl Ranking {
 
     /// The `count` best links, best first; all of them where there are fewer.
     pub fn top(&mut self, scores: &[f64], count: usize) -> Vec<LinkId> {
+        let seed = self.seed;
+        self.top_by(scores, count, |link| Precedence { earlier_score: 0.0, turn: seeded_turn(seed, link) })
+    }
+
+    fn top_by(&mut self, scores: &[f64], count: usize, precedence: impl Fn(LinkId) -> Precedence) -> Vec<LinkId> {
         // The previous winners bound the new cut from below, so that one scan finds few others.
-        self.best.retain(|entry| (entry.2 as usize) < scores.len());
-        self.best.iter_mut().for_each(|entry| entry.0 = scores[entry.2 as usize] + 0.0);
+        self.best.retain(|winner| (winner.link as usize) < scores.len());
+        self.best.iter_mut().for_each(|winner| winner.score = scores[winner.link as usize] + 0.0);
         let kept = count + count / 4 + 2;
         let mut cut = f64::NEG_INFINITY;
         if self.best.len() >= count.max(1) {
@@ -35,10 +58,10 @@ impl Ranking {
         let mut next = 0;
         while let Some(first) = next_chunk_reaching(scores, next, cut) {
             next = scores.len().min(first + CHUNK);
-            for (&score, link) in
-                scores[first..next].iter().zip(first as LinkId..).filter(|entry| *entry.0 >= cut)
-            {
-                self.best.push((score + 0.0, random::derive(self.seed, u64::from(link)), link));
+            for (&score, link) in scores[first..next].iter().zip(first as LinkId..) {
+                if score >= cut {
+                    self.best.push(Candidate { score: score + 0.0, precedence: precedence(link), link });
+                }
             }
             if self.best.len() > 4 * kept + 32 {
                 cut = self.keep(kept);
@@ -48,14 +71,60 @@ impl Ranking {
             self.keep(kept);
         }
         self.best.sort_unstable_by(best_first);
-        self.best.iter().take(count).map(|entry| entry.2).collect()
+        self.best.iter().take(count).map(|winner| winner.link).collect()
     }
 
-    /// Keeps the best `count` entries and returns the lowest score among them.
+    /// Appends a step for each count, with that many of the best links.
+    pub(crate) fn repeat(&mut self, scores: &[f64], counts: &[usize], out: &mut Snapshots) {
+        let best = self.top(scores, counts.iter().copied().max().unwrap_or(0));
+        counts.iter().for_each(|&count| out.push(&best[..count]));
+    }
+
+    /// Keeps the best `count` candidates and returns the lowest score among them.
     fn keep(&mut self, count: usize) -> f64 {
-        let lowest = self.best.select_nth_unstable_by(count - 1, best_first).1.0;
+        let (_, lowest, _) = self.best.select_nth_unstable_by(count - 1, best_first);
+        let lowest = lowest.score;
         self.best.truncate(count);
         lowest
+    }
+}
+
+/// A link's place in the seeded order. It is never negative.
+fn seeded_turn(seed: u64, link: LinkId) -> i64 {
+    (random::derive(seed, u64::from(link)) >> 1) as i64
+}
+
+/// Picks the best links step after step, where links that tie keep the order they had before.
+///
+/// Sorting every link at every step would cost ten times the model. So the whole order is kept only
+/// for the leaders, the links that a step picks or nearly picks. Other links that tie go by their
+/// scores at the step before, then by how lately they led, and then by the seeded order.
+pub(crate) struct SteadyRanking {
+    ranking: Ranking,
+    earlier_scores: Vec<f64>,
+    turns: Vec<i64>,
+    first_turn: i64,
+}
+
+impl SteadyRanking {
+    /// Begins with these scores, of which no step will pick more than `most`.
+    pub fn new(seed: u64, scores: &[f64], most: usize) -> Self {
+        let turns = (0..scores.len() as LinkId).map(|link| seeded_turn(seed, link)).collect();
+        let mut steady = Self { ranking: Ranking::new(seed), earlier_scores: scores.into(), turns, first_turn: 0 };
+        steady.top(&mut scores.to_vec(), most);
+        steady
+    }
+
+    /// The `count` best links. It keeps the scores, and leaves a buffer for the next ones in their place.
+    pub fn top(&mut self, scores: &mut Vec<f64>, count: usize) -> Vec<LinkId> {
+        let Self { ranking, earlier_scores, turns, first_turn } = self;
+        let best = ranking.top_by(scores, count, |link| Precedence { earlier_score: earlier_scores[link as usize] + 0.0, turn: turns[link as usize] });
+        for leader in ranking.best.iter().rev() {
+            *first_turn -= 1;
+            turns[leader.link as usize] = *first_turn;
+        }
+        std::mem::swap(scores, earlier_scores);
+        best
     }
 }
 

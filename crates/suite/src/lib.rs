@@ -1,47 +1,31 @@
-//! From specs to results: spec → plan → tasks → cache → tidy tables → claims, figures and report.
+//! The operations that users call: running specs, and working on a researcher's own contacts.
 //!
-//! A task is one data set, one model setting and one fixed block of steps, begun cold, so results
-//! are the same bytes however tasks are spread over threads, reruns or machines. The commands for
-//! a researcher's own file, in [`own`], run through the same code as a spec.
+//! The command line and the Python package both call these. Specs become results through a
+//! [`Run`]: plan → tasks → frames → claims, figures and the report, in a results folder.
 //!
 //! ```
-//! use linkcast_suite::{Plan, Quiet, SpecSource, Study, Workspace};
+//! use linkcast_engine::Quiet;
+//! use linkcast_spec::SpecSource;
+//! use linkcast_suite::{Request, Run, Workspace};
 //!
 //! let spec = SpecSource::text("example", r#"
 //!     datasets = [{ name = "toy", synthetic = { people = 24, steps = 600 } }]
 //!     experiments.decay.models = [{ name = "sd", tau = [0.1, 1] }]
 //! "#);
-//! let workspace = Workspace::find()?;
-//! let plan = Plan::new(&[spec], &[], &workspace.catalog)?;
-//! let outcome = Study::load(plan, &workspace.locations, &Quiet).run(None, &Quiet)?;
-//! assert_eq!(outcome.table("decay")?.rows().len(), 2);
+//! let request = Request { specs: vec![spec], ..Request::default() };
+//! let results = Run::prepare(&request, &Workspace::find()?, &Quiet)?.finish(None, &Quiet)?;
+//! assert_eq!(results.outcome.table("decay")?.frame.height(), 2);
 //! # Ok::<(), anyhow::Error>(())
 //! ```
 
-mod bootstrap;
-mod cache;
 mod claims;
-mod data;
-mod executor;
-mod loading;
-pub mod own;
-mod plan;
-mod publish;
+pub mod contacts;
+mod glossary;
 mod results;
-mod spearman;
-mod spec;
-mod study;
-mod task;
-mod verify;
-mod watch;
+mod run;
 mod workspace;
 
-pub use bootstrap::{Blocks, Estimate};
-pub use cache::Cache;
-pub use data::Data;
-pub use plan::{MAX_TASKS, Plan};
-pub use spec::{Override, SpecSource, schema};
-pub use study::{Outcome, Study};
-pub use verify::{TOLERANCE, differences};
-pub use watch::{Cancelled, Quiet, Watch};
+pub use glossary::all_measures;
+pub use results::{Publication, Results, TOLERANCE, redraw};
+pub use run::{Request, Run};
 pub use workspace::Workspace;

@@ -1,33 +1,60 @@
 use anyhow::Result;
-use linkcast_models::registry::{Entry, MODELS, Parameter};
-use linkcast_rollout::Strategy;
-use serde_json::json;
+use linkcast_engine::measures::MEASURES;
+use linkcast_models::registry::MODELS;
+use linkcast_rollout::STRATEGIES;
+use serde::Serialize;
 
 use crate::print;
 
+#[derive(Serialize)]
+struct ListedModel {
+    name: &'static str,
+    summary: &'static str,
+    parameters: Vec<ListedParameter>,
+}
+
+#[derive(Serialize)]
+struct ListedParameter {
+    name: &'static str,
+    default: String,
+    help: &'static str,
+    values: String,
+}
+
 pub fn models(as_json: bool) -> Result<()> {
+    let listed = MODELS.iter().map(|entry| {
+        let mut recipe = (entry.recipe)();
+        let parameters = recipe.parameters().into_iter();
+        let parameters = parameters.map(|each| ListedParameter {
+            name: each.name,
+            default: each.value,
+            help: each.help,
+            values: each.domain,
+        });
+        ListedModel { name: entry.name, summary: entry.summary, parameters: parameters.collect() }
+    });
     if as_json {
-        let parameter = |own: &Parameter| json!({ "name": own.name, "default": own.default, "help": own.help, "values": own.domain.to_string() });
-        let model = |own: &Entry| json!({ "name": own.name, "summary": own.summary, "parameters": own.parameters.iter().map(parameter).collect::<Vec<_>>() });
-        return print::out(format_args!(
-            "{:#}\n",
-            json!(MODELS.iter().map(model).collect::<Vec<_>>())
-        ));
+        return print::json(&listed.collect::<Vec<_>>());
     }
-    let mut rows = Vec::new();
-    for entry in MODELS {
-        rows.push(vec![entry.name.into(), entry.summary.into()]);
-        let line = |own: &Parameter| {
-            vec![
-                String::new(),
-                format!("  {}={}: {} ({})", own.name, own.default, own.help, own.domain),
-            ]
+    let mut models = Vec::new();
+    for ListedModel { name, summary, parameters } in listed {
+        models.push(vec![name.into(), summary.into()]);
+        let line = |ListedParameter { name, default, help, values }| {
+            vec![String::new(), format!("  {name}={default}: {help} ({values})")]
         };
-        rows.extend(entry.parameters.iter().map(line));
+        models.extend(parameters.into_iter().map(line));
     }
-    let strategies = Strategy::ALL.map(Strategy::name).join(", ");
+    let strategies: Vec<_> = STRATEGIES
+        .iter()
+        .map(|strategy| vec![strategy.name.into(), strategy.summary.into()])
+        .collect();
+    let measures: Vec<_> = MEASURES
+        .iter()
+        .map(|each| vec![each.measure.name.to_string(), each.measure.meaning.to_string()])
+        .collect();
+    let [models, strategies, measures] =
+        [models, strategies, measures].map(|rows| print::aligned(&rows));
     print::out(format_args!(
-        "{}\nWrite a model as sd or scd:tau=1,alpha=1e-5.\nStrategies: {strategies}\n",
-        print::aligned(&rows)
+        "{models}\nWrite a model as sd or scd:tau=1,alpha=1e-5.\n\nStrategies\n{strategies}\nMeasures\n{measures}"
     ))
 }

@@ -5,7 +5,6 @@ mod specs;
 
 use anyhow::Result;
 use clap::CommandFactory;
-use linkcast_figures::Report;
 use linkcast_suite::Workspace;
 
 use crate::arguments::{Arguments, Command, Figures};
@@ -28,9 +27,10 @@ pub fn run(Arguments { command, general }: Arguments) -> Result<()> {
         Command::Verify(arguments) => specs::verify(&arguments, &general),
         Command::Task(arguments) => specs::task(&arguments, &general),
         Command::Models => about::models(general.json),
-        Command::Schema => print::out(linkcast_suite::schema()),
-        Command::Figures(Figures { out, formats }) => {
-            let files = Report::redraw(&out, &formats)?;
+        Command::Schema => print::out(linkcast_spec::schema()),
+        Command::Figures(Figures { out, drawing }) => {
+            let files =
+                linkcast_suite::redraw(&out, &drawing.formats, &drawing.only, &drawing.look())?;
             print::note(format_args!("drew {files} files in {}", out.display()));
             Ok(())
         }

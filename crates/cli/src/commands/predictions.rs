@@ -4,11 +4,13 @@ use std::io::{self, Read, Write};
 use std::path::Path;
 
 use anyhow::{Result, ensure};
-use linkcast_io::{Source, Table, write_atomically};
-use linkcast_suite::own::{self, ForecastOptions};
-use serde_json::json;
+use linkcast_engine::Contender;
+use linkcast_io::{Source, write_atomically, write_rows};
+use linkcast_suite::contacts::{self, CANDIDATE_COLUMNS, ForecastOptions, Measured};
+use linkcast_tables::frame::{self, Records};
+use serde::Serialize;
 
-use super::contacts::{FORECAST_COUNTS, LONG_TERM, SHORT_TERM, advise_bin};
+use super::contacts::advise_bin;
 use crate::arguments::{Forecast, Score};
 use crate::flags::{General, Input};
 use crate::print;
@@ -60,45 +62,53 @@ fn write_to(
     }
 }
 
+#[derive(Serialize)]
+struct PrintedForecast<'a> {
+    out: Option<&'a Path>,
+    rows: usize,
+    forecast: Option<Records<'a>>,
+    backtest: Option<Records<'a>>,
+    notes: &'a [String],
+}
+
 pub fn forecast(arguments: Forecast, general: &General) -> Result<()> {
     let Forecast { horizon, out, force, model, strategy, counts, members, top, input, protocol } =
         arguments;
-    ensure!(
-        protocol.protocol.as_deref() != Some("paper"),
-        "a forecast has only the past to go on; leave out --protocol"
-    );
-    let out = out.filter(|path| path.as_os_str() != "-");
+    let out = out.as_deref().filter(|path| path.as_os_str() != "-");
     out.iter().try_for_each(|path| {
-        check_replaceable(path, Some(&own::Forecast::COLUMNS.join(",")), force, &input)
+        check_replaceable(path, Some(&contacts::Forecast::COLUMNS.join(",")), force, &input)
     })?;
+    let (model, settings) = (
+        model.as_deref().map(Contender::built_in).transpose()?,
+        general.settings(&[protocol.settings()]),
+    );
     let contacts = input.load()?;
     advise_bin(&contacts);
-    let options = ForecastOptions {
-        horizon,
-        model,
-        strategy,
-        counts: counts.into(),
-        members,
-        top,
-        settings: general.options(&[json!(protocol)]),
-    };
+    let options =
+        ForecastOptions { horizon, model, strategy, counts: counts.into(), members, top, settings };
     let forecast = contacts.forecast(&options, &Progress::new())?;
     forecast.notes.iter().for_each(|note| print::note(format_args!("note: {note}")));
     if out.is_some() || !general.json {
-        write_to(out.as_deref(), |file| forecast.write_csv(file))?;
+        write_to(out, |file| write_rows(file, &forecast.columns(), forecast.rows()))?;
     }
     if general.json {
-        let backtest = forecast.backtest.as_ref().map(|table| table.to_json());
-        let rows = out.is_none().then(|| forecast.table().to_json());
-        return print::out(format_args!(
-            "{:#}\n",
-            json!({ "out": out, "rows": forecast.row_count(), "forecast": rows, "backtest": backtest, "notes": forecast.notes })
-        ));
+        let rows = out
+            .is_none()
+            .then(|| frame::from_table(&forecast.columns(), forecast.rows()))
+            .transpose()?;
+        return print::json(&PrintedForecast {
+            out,
+            rows: forecast.row_count(),
+            forecast: rows.as_ref().map(Records),
+            backtest: forecast.backtest.as_ref().map(|backtest| Records(&backtest.table)),
+            notes: &forecast.notes,
+        });
     }
-    let columns = [&SHORT_TERM[..4], LONG_TERM, FORECAST_COUNTS, &["reach", "real_reach"]].concat();
-    let backtest =
-        forecast.backtest.as_ref().map(|table| print::readable(table, &columns)).transpose()?;
-    let backtest = backtest.map(|text| format!("Backtest on the data's own past; the last row has this forecast's settings:\n{text}")).unwrap_or_default();
+    let heading = "Backtest on the data's own past; the last row has this forecast's settings:";
+    let backtest = forecast.backtest.as_ref().map(|Measured { table, shown, .. }| {
+        format!("{heading}\n{}", print::readable(table, shown))
+    });
+    let backtest = backtest.unwrap_or_default();
     match out {
         Some(path) => print::out(format_args!(
             "{backtest}Wrote {} rows to {}\n",
@@ -116,18 +126,14 @@ pub fn score(
     Score { predictions, export, force, input, protocol, targets }: &Score,
     general: &General,
 ) -> Result<()> {
-    let options = general.options(&[json!(protocol), json!(targets)]);
+    let settings = general.settings(&[protocol.settings(), targets.settings()]);
     let Some(predictions) = predictions else {
         let path = export.as_deref().filter(|path| path.as_os_str() != "-");
         path.iter().try_for_each(|path| check_replaceable(path, None, *force, input))?;
-        let contacts = input.load()?;
-        let rows = contacts.candidates(&options)?;
-        return write_to(path, |file| Table::stream_csv(file, &own::CANDIDATE_COLUMNS, rows));
+        let candidates = input.load()?.candidates(&settings)?;
+        return write_to(path, |file| write_rows(file, &CANDIDATE_COLUMNS, candidates.rows()));
     };
-    let (table, notes) =
-        input.load()?.score(&Source::at(predictions.clone())?, options, &Progress::new())?;
-    notes
-        .iter()
-        .for_each(|note| print::note(format_args!("note: {}: {note}", predictions.display())));
-    print::table(&table, SHORT_TERM, general.json)
+    let Measured { table, shown, .. } =
+        input.load()?.score(&Source::at(predictions.clone())?, settings, &Progress::new())?;
+    print::table(&table, &shown, general.json)
 }

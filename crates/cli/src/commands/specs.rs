@@ -2,13 +2,16 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail, ensure};
-use linkcast_io::Value;
-use linkcast_suite::{Cache, Override, Plan, Study, TOLERANCE, Workspace};
-use serde_json::json;
+use anyhow::{Result, ensure};
+use linkcast_engine::{Cache, ListedTask, Outcome, Study};
+use linkcast_figures::Look;
+use linkcast_spec::{Override, SpecSource};
+use linkcast_suite::{Request, Run, TOLERANCE, Workspace};
+use linkcast_tables::{Cell, frame};
+use serde::Serialize;
 
-use crate::arguments::{Destination, Reproduce, Run, Task, Verify};
-use crate::flags::General;
+use crate::arguments::{self, Reproduce, Task, Verify};
+use crate::flags::{Drawing, General};
 use crate::print;
 use crate::progress::Progress;
 
@@ -17,6 +20,8 @@ const RESULTS: &str = "results";
 const QUICK: [&str; 3] = ["targets=50", "starts=20", "lasso.alpha=0.002"];
 /// Shorter tables than this are printed after a run of one spec.
 const PRINTED_ROWS: usize = 60;
+const WITHOUT_DATA: &str = "Two things need no data. In a checkout, `just figures` (`linkcast figures`) redraws the whole paper \
+    from the committed tables.\n`just demo` (`linkcast run experiments/demo.toml`) runs everything on a synthetic network.";
 
 fn is_in_results(folder: &Path) -> bool {
     let resolved = |path: &Path| {
@@ -25,168 +30,187 @@ fn is_in_results(folder: &Path) -> bool {
     resolved(folder).starts_with(resolved(Path::new(RESULTS)))
 }
 
-/// Plans the specs and loads their data; fails if there is none at all.
-fn study(
-    specs: &[PathBuf],
-    overrides: &[Override],
-    notice: Option<&str>,
-    workspace: &Workspace,
-    progress: &Progress,
-) -> Result<Study> {
-    let mut plan = Plan::new(&Workspace::specs(specs)?, overrides, &workspace.catalog)?;
-    plan.notice = notice.map(String::from);
-    let study = Study::load(plan, &workspace.locations, progress);
-    ensure!(
-        study.has_data(),
-        "{}\nWithout any data, `linkcast run experiments/demo.toml` (`just demo`) runs everything on a synthetic network.",
-        missing(study.missing())
-    );
-    Ok(study)
+fn request(specs: &[PathBuf], overrides: Vec<Override>) -> Result<Request> {
+    Ok(Request { specs: SpecSource::all_at(specs)?, overrides, ..Request::default() })
 }
 
-fn missing(messages: &[String]) -> String {
-    format!("some data could not be had:\n{}", messages.join("\n"))
+/// Plans the specs and loads their data; fails if there is none at all.
+fn prepare(request: &Request, workspace: &Workspace, progress: &Progress) -> Result<Run> {
+    let run = Run::prepare(request, workspace, progress)?;
+    ensure!(
+        run.study.has_data() || run.study.missing().is_empty(),
+        "{}\n{WITHOUT_DATA}",
+        problems(&run.study.missing(), &[])
+    );
+    Ok(run)
+}
+
+/// Empty if there are none.
+fn problems(missing: &[String], failures: &[String]) -> String {
+    let lists = [("some data could not be had", missing), ("some tasks failed", failures)];
+    let listed = lists.iter().filter(|(_, messages)| !messages.is_empty());
+    listed
+        .map(|(heading, messages)| format!("{heading}:\n{}", messages.join("\n")))
+        .collect::<Vec<_>>()
+        .join("\n")
 }
 
 pub fn reproduce(
-    Reproduce { quick, destination, changes }: &Reproduce,
+    Reproduce { quick, destination, changes, drawing }: &Reproduce,
     general: &General,
 ) -> Result<()> {
-    let presets =
-        QUICK.iter().filter(|_| *quick).map(|text| text.parse().map_err(anyhow::Error::msg));
-    let overrides = [presets.collect::<Result<_>>()?, changes.overrides(general)?].concat();
-    let usual = if *quick {
-        "out/quick"
-    } else if overrides.is_empty() {
-        RESULTS
-    } else {
-        "out/reproduce"
+    let presets = QUICK.iter().filter(|_| *quick).map(|text| text.parse().map(Override::preset));
+    let overrides = [presets.collect::<Result<_>>()?, changes.overrides(general)].concat();
+    let usual = match () {
+        () if *quick => "out/quick",
+        () if overrides.is_empty() && drawing.look() == Look::default() => RESULTS,
+        () => "out/reproduce",
     };
     let out = destination.out.clone().unwrap_or(usual.into());
     ensure!(
         !quick || !is_in_results(&out),
         "--quick never writes to {RESULTS}/; choose another --out"
     );
-    let notice = quick.then_some("Quick run on few targets.");
-    execute(&["experiments/paper".into()], &overrides, notice, out, destination, general)
+    let notice = quick.then(|| "Quick run on few targets.".into());
+    execute(
+        Request { notice, ..request(&["experiments/paper".into()], overrides)? },
+        out,
+        destination.dry_run,
+        drawing,
+        general,
+    )
 }
 
-pub fn run(Run { specs, destination, changes }: &Run, general: &General) -> Result<()> {
+pub fn run(
+    arguments::Run { specs, destination, changes, drawing }: &arguments::Run,
+    general: &General,
+) -> Result<()> {
     let name = specs[0].file_stem().filter(|_| specs.len() == 1).unwrap_or("run".as_ref());
     let out = destination.out.clone().unwrap_or_else(|| Path::new("out").join(name));
-    execute(specs, &changes.overrides(general)?, None, out, destination, general)
+    execute(request(specs, changes.overrides(general))?, out, destination.dry_run, drawing, general)
+}
+
+#[derive(Serialize)]
+struct PrintedRun<'a> {
+    out: &'a Path,
+    computed: usize,
+    cached: usize,
+    missing: &'a [String],
+    failures: &'a [String],
+    notes: &'a [String],
 }
 
 fn execute(
-    specs: &[PathBuf],
-    overrides: &[Override],
-    notice: Option<&str>,
+    request: Request,
     mut out: PathBuf,
-    destination: &Destination,
+    is_dry: bool,
+    drawing: &Drawing,
     general: &General,
 ) -> Result<()> {
     let (workspace, progress) = (Workspace::find()?, Progress::new());
-    let (study, cache) =
-        (study(specs, overrides, notice, &workspace, &progress)?, general.cache(&workspace));
-    if destination.dry_run {
-        return list_tasks(&study, &cache, general.json);
+    let request = Request { only: drawing.only.clone(), look: drawing.look(), ..request };
+    let (run, cache) = (prepare(&request, &workspace, &progress)?, general.cache(&workspace));
+    if is_dry {
+        return list_tasks(&run.study, &cache, general.json);
     }
-    if !study.missing().is_empty() {
+    if let count @ 1.. = run.study.missing().len() {
         print::note(format_args!(
-            "warning: going on without {} of the data sets; see the end for how to get them",
-            study.missing().len()
+            "warning: going on without {count} of the data sets; see the end for how to get them"
         ));
     }
-    let outcome = study.run(Some(&cache), &progress)?;
+    let results = run.finish(Some(&cache), &progress)?;
     progress.clear();
-    if !outcome.is_complete() && is_in_results(&out) {
+    let Outcome { computed, cached, ref missing, ref failures, ref notes, .. } = results.outcome;
+    if !results.outcome.is_complete() && is_in_results(&out) {
         out = "out/partial".into();
     }
-    let tables = outcome.write(&out, &destination.formats, Vec::new(), &progress)?;
+    let publication = results.publish(&progress)?;
+    publication.write(&out, &drawing.formats, Vec::new())?;
     if general.json {
-        let (computed, cached) = (outcome.computed, outcome.cached);
-        print::out(format_args!(
-            "{:#}\n",
-            json!({ "out": out, "computed": computed, "cached": cached, "missing": outcome.missing, "failures": outcome.failures })
-        ))?;
-    } else if tables.iter().map(|table| table.1.rows().len()).sum::<usize>() < PRINTED_ROWS {
-        tables.iter().try_for_each(|(title, table)| {
-            print::out(format_args!("{title}\n{}\n", print::readable(table, &[])?))
-        })?;
+        print::json(&PrintedRun { out: &out, computed, cached, missing, failures, notes })?;
+    } else if publication.shown_tables().map(|(_, table)| table.height()).sum::<usize>()
+        < PRINTED_ROWS
+    {
+        print::titled(publication.shown_tables())?;
     }
+    let (seconds, report) = (progress.elapsed().as_secs_f64(), out.join("report.html"));
     print::note(format_args!(
-        "{} tasks computed and {} cached, in {:.1} s; the report is {}",
-        outcome.computed,
-        outcome.cached,
-        progress.elapsed().as_secs_f64(),
-        out.join("report.html").display()
+        "{computed} tasks computed and {cached} cached, in {seconds:.1} s; the report is {}",
+        report.display()
     ));
-    let problems = [
-        (!outcome.missing.is_empty()).then(|| missing(&outcome.missing)),
-        (!outcome.failures.is_empty())
-            .then(|| format!("some tasks failed:\n{}", outcome.failures.join("\n"))),
-    ];
     ensure!(
-        outcome.is_complete(),
+        results.outcome.is_complete(),
         "the results are partial; {}",
-        problems.into_iter().flatten().collect::<Vec<_>>().join("\n")
+        problems(missing, failures)
     );
     Ok(())
 }
 
 fn list_tasks(study: &Study, cache: &Cache, as_json: bool) -> Result<()> {
     let tasks = study.tasks(cache);
-    print::table(&tasks, &[], as_json)?;
-    let open =
-        (0..tasks.rows().len()).filter(|&row| *tasks.get(row, "cached") == Value::Flag(false));
-    let seconds: f64 = open.clone().filter_map(|row| tasks.get(row, "cost").number()).sum();
-    let rough = indicatif::HumanDuration(std::time::Duration::from_secs_f64(seconds.abs()));
+    let row = |ListedTask { id, stage, is_cached, seconds, description }: &ListedTask| {
+        vec![
+            id.as_str().into(),
+            (*stage as usize).into(),
+            (*is_cached).into(),
+            Cell::from(*seconds).rounded(2),
+            description.as_str().into(),
+        ]
+    };
+    print::table(
+        &frame::from_table(&["id", "stage", "cached", "cost", "task"], tasks.iter().map(row))?,
+        &[],
+        as_json,
+    )?;
+    let open: Vec<f64> =
+        tasks.iter().filter(|task| !task.is_cached).map(|task| task.seconds).collect();
+    let rough = indicatif::HumanDuration(std::time::Duration::from_secs_f64(
+        open.iter().sum::<f64>().abs(),
+    ));
     print::note(format_args!(
         "{} tasks, {} to compute, very roughly {rough} on one core",
-        tasks.rows().len(),
-        open.count()
+        tasks.len(),
+        open.len()
     ));
-    ensure!(study.missing().is_empty(), missing(study.missing()));
+    let problems = problems(&study.missing(), &study.failures());
+    ensure!(problems.is_empty(), "a run would be partial; {problems}");
     Ok(())
 }
 
 pub fn task(Task { specs, ids, changes }: &Task, general: &General) -> Result<()> {
     let (workspace, progress) = (Workspace::find()?, Progress::new());
-    study(specs, &changes.overrides(general)?, None, &workspace, &progress)?.run_tasks(
-        ids,
-        &general.cache(&workspace),
-        &progress,
-    )
+    let run = prepare(&request(specs, changes.overrides(general))?, &workspace, &progress)?;
+    run.study.run_tasks(ids, &general.cache(&workspace), &progress)
+}
+
+#[derive(Serialize)]
+struct PrintedVerdict<'a> {
+    tables: usize,
+    tolerance: f64,
+    moved: &'a [String],
 }
 
 pub fn verify(Verify { specs, against, changes }: &Verify, general: &General) -> Result<()> {
+    let folder = against.display();
     ensure!(
         against.join("tables").is_dir(),
-        "{} holds no results to compare with; name a folder with --against",
-        against.display()
+        "{folder} holds no results to compare with; name a folder with --against"
     );
     let (workspace, progress) = (Workspace::find()?, Progress::new());
-    let study = study(specs, &changes.overrides(general)?, None, &workspace, &progress)?;
-    ensure!(study.missing().is_empty(), missing(study.missing()));
-    let outcome = study.run(general.cache.clone().map(Cache).as_ref(), &progress)?;
+    let run = prepare(&request(specs, changes.overrides(general))?, &workspace, &progress)?;
+    ensure!(run.study.missing().is_empty(), problems(&run.study.missing(), &[]));
+    let results = run.finish(general.cache.clone().map(Cache).as_ref(), &progress)?;
     progress.clear();
-    outcome.ensure_complete()?;
-    let (tables, moved) = linkcast_suite::differences(&outcome, against)?;
+    results.outcome.ensure_complete()?;
+    let publication = results.publish(&progress)?;
+    let (tables, moved) = (publication.tables.len(), publication.differences_from(against));
     if general.json {
-        print::out(format_args!(
-            "{:#}\n",
-            json!({ "tables": tables, "tolerance": TOLERANCE, "moved": moved })
-        ))?;
+        print::json(&PrintedVerdict { tables, tolerance: TOLERANCE, moved: &moved })?;
     } else if moved.is_empty() {
-        print::out(format_args!(
-            "all {tables} tables agree with {} within {TOLERANCE}\n",
-            against.display()
-        ))?;
+        print::out(format_args!("all {tables} tables agree with {folder} within {TOLERANCE}\n"))?;
     } else {
         print::out(moved.join("\n") + "\n")?;
     }
-    if !moved.is_empty() {
-        bail!("the results differ from those in {} by more than {TOLERANCE}", against.display());
-    }
+    ensure!(moved.is_empty(), "the results differ from those in {folder} by more than {TOLERANCE}");
     Ok(())
 }

@@ -30,13 +30,8 @@ impl Folder {
     /// With `rows.txt`, two short days of synthetic contacts.
     fn with_contacts() -> Self {
         let network = linkcast_network::synthetic::network(24, 1700, 1);
-        let steps = network.times().iter().zip(network.snapshots().iter());
-        let rows = steps.flat_map(|(time, links)| links.iter().map(move |&link| (time, link)));
-        Self::new().with(
-            "rows.txt",
-            rows.map(|(time, link)| format!("{time} {}\n", network.link_names(link).join(" ")))
-                .collect::<String>(),
-        )
+        let rows = network.rows().map(|(time, a, b)| format!("{time} {a} {b}\n"));
+        Self::new().with("rows.txt", rows.collect::<String>())
     }
 
     fn path(&self, name: &str) -> PathBuf {

@@ -114,7 +114,8 @@ fn analyze_writes_a_spec_that_gives_the_same_tables() {
     let name = "<b>=ward.txt";
     let folder = Folder::with_contacts();
     std::fs::rename(folder.path("rows.txt"), folder.path(name)).unwrap();
-    let printed = folder.ok(&format!("analyze {name} --out study --bin 1min --where i!=p03"));
+    let printed = folder
+        .ok(&format!("analyze {name} --out study --bin 1min --where i!=p03 --set window=0.1"));
     assert!(
         ["multiscale", "past-only", "sampled"].iter().all(|word| printed.contains(word)),
         "{printed}"
@@ -171,4 +172,37 @@ fn outside_predictions_are_scored_as_a_built_in_model_is() {
     folder
         .fails("score rows.txt --predictions nan.txt --targets 30", &["nan.txt: line 2", "`NaN`"]);
     folder.fails("score rows.txt --export mine.txt", &["--force"]);
+}
+
+#[test]
+fn a_bin_given_as_a_setting_bins_the_rows() {
+    let folder = Folder::with_contacts();
+    let steps =
+        |flags: &str| folder.json(&format!("inspect rows.txt {flags}"))["steps"].to_string();
+    folder.ok("analyze rows.txt --out study --set bin=20s,5min --set targets=10 --set starts=3");
+    let sizes = folder.rows("study/tables/sizes.csv");
+    assert_eq!(
+        [&sizes[0]["steps"], &sizes[1]["steps"]],
+        [&steps("--bin 20s"), &steps("--bin 5min")]
+    );
+    assert_ne!(sizes[0]["steps"], sizes[1]["steps"]);
+}
+
+#[test]
+fn a_flag_that_would_be_ignored_is_refused() {
+    let folder = Folder::with_contacts();
+    folder.fails("rollout rows.txt --spread --recovery 1s", &["`recovery` has no effect", "sir"]);
+    folder.fails(
+        "forecast rows.txt --horizon 2steps --strategy ranked --members 5",
+        &["--members has no effect"],
+    );
+    folder.fails("forecast rows.txt --horizon 2steps --top 5", &["--top", "no effect"]);
+    folder.fails("forecast rows.txt --window-steps 99999999999", &["too short for a window"]);
+}
+
+#[test]
+fn fitted_values_are_printed() {
+    assert!(
+        Folder::with_contacts().ok("evaluate rows.txt --model sd-learned").contains("learned_tau")
+    );
 }

@@ -12,9 +12,10 @@ fn a_spec_extends_another_in_any_encoding_and_errors_name_the_right_file() {
     let folder = with_spec()
         .with("child.toml", child.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
     folder.ok("run child.toml");
-    assert!(
-        folder.read("out/child/tables/short.csv").lines().skip(1).all(|row| row.contains(",20,"))
-    );
+    let targets =
+        |out: &str| folder.rows(&format!("out/{out}/tables/short.csv"))[0]["targets"].clone();
+    folder.ok("run child.toml --set targets=17 --out out/changed");
+    assert_eq!([targets("child"), targets("changed")], ["20", "17"]);
     let folder = folder.with("specs/base.toml", SPEC.replace("scd", "sdc"));
     folder.fails("run child.toml", &["base.toml: line 4", "`sdc`"]);
     folder.with("loop.toml", "extends = \"loop.toml\"").fails("run loop.toml", &["circle"]);
@@ -74,6 +75,7 @@ fn without_data_reproduce_lists_every_file_and_points_to_the_demo() {
             "colocation.tar.gz",
             "SFHH_tij.dat.gz",
             "put it at",
+            "just figures",
             "demo",
         ],
     );
@@ -153,5 +155,73 @@ fn every_command_has_an_example_in_its_help() {
     assert!(
         folder.ok("completions bash").contains("--window-steps")
             && folder.ok("models").contains("tau=0.5")
+    );
+}
+
+#[test]
+fn a_dry_run_gives_the_error_that_a_run_would() {
+    with_spec()
+        .fails("run specs/base.toml --dry-run --set window=0.9", &["too short for a window"]);
+}
+
+#[test]
+fn names_that_look_like_numbers_stay_text() {
+    let spec = "datasets = [{ path = \"2024.03.csv\" }, { path = \"2024.10.csv\" }]\nexperiments.short.models = [\"sd\"]";
+    let folder = Folder::with_contacts().with("spec.toml", spec);
+    let rows = folder.read("rows.txt");
+    let folder = folder.with("2024.03.csv", &rows).with("2024.10.csv", &rows);
+    folder.ok("run spec.toml --out out");
+    folder.ok("figures --out out");
+    for file in ["tables/short.csv", "README.md", "figures/short_figure.svg"] {
+        let text = folder.read(&format!("out/{file}")).replace('\\', "");
+        assert!(text.contains("2024.03") && text.contains("2024.10"), "{file}");
+    }
+}
+
+const SHOWN: &str = r#"datasets = [{ path = "rows.txt" }]
+    targets = 30
+    experiments.short.models = ["sd", "last", { name = "scd", label = "50% & $mine_1" }]
+    experiments.memory.kind = "memory"
+    figures.fig1_memory = { from = "memory", x = "lag", y = "jaccard" }
+    figures.fig2_models = { from = "short", where.model = ["sd", "last"], kind = "bars", x = "model", y = "aupr" }
+    tables.table1 = { from = "short", columns = ["model", "aupr"] }"#;
+
+#[test]
+fn one_figure_is_made_alone_and_leaves_the_folder_whole() {
+    let folder = Folder::with_contacts().with("spec.toml", SHOWN);
+    let all = folder.json("run spec.toml --out out")["computed"].as_u64().unwrap();
+    let before = folder.files("out");
+    let alone = folder.json("run spec.toml --out alone --only fig2 --cache other");
+    assert!((1..all - 1).contains(&alone["computed"].as_u64().unwrap()));
+    assert_eq!(folder.files("alone/figures").len(), 1);
+    assert_eq!(
+        folder.read("alone/figures/fig2_models.svg"),
+        folder.read("out/figures/fig2_models.svg")
+    );
+    folder.ok("run spec.toml --out out --only fig2 --only table");
+    assert!(folder.files("out") == before);
+
+    folder.ok("figures --out out --only fig1 --width-mm 85 --font-pt 7");
+    assert!(folder.read("out/figures/fig1_memory.svg").contains("width=\"85mm\""));
+    let after = folder.files("out");
+    let changed = before
+        .keys()
+        .filter(|path| before[*path] != after[*path] && !path.to_string_lossy().starts_with('.'));
+    assert_eq!(Vec::from_iter(changed), ["figures/fig1_memory.svg"].map(std::path::Path::new));
+    folder.fails("run spec.toml --only fig3", &["fig1_memory, fig2_models"]);
+}
+
+#[test]
+fn tables_are_written_as_latex_with_the_best_in_bold() {
+    let folder = Folder::with_contacts().with("spec.toml", SHOWN);
+    folder.ok("run spec.toml --out out --format tex");
+    let tex = folder.read("out/tables/table1.tex");
+    assert!(
+        tex.contains(r"50\% \& \$mine\_1") && tex.contains(r"\toprule") && tex.contains(r"\mathbf"),
+        "{tex}"
+    );
+    assert!(
+        !tex.lines().find(|line| line.starts_with("Last")).unwrap().contains("mathbf"),
+        "{tex}"
     );
 }

@@ -2,38 +2,86 @@
 
 use anyhow::Result;
 use base64::Engine;
-use linkcast_io::Table;
+use linkcast_tables::{Measure, Readable, frame};
 use minijinja::{AutoEscape, Environment, context};
 use serde::Serialize;
 
-use super::{Item, Report, Section, display_cells};
-use crate::Legend;
+use super::{Item, Part, Report, Section};
 
 /// Pages show this many rows of a table; the CSV has them all.
-const MAX_ROWS: usize = 200;
+const MAX_ROWS: usize = 400;
 
+/// A [`Part`] as the templates take it.
 #[derive(Serialize)]
-pub struct Part {
-    pub report: Report,
-    /// The way to its folder from the page.
-    pub prefix: String,
-    pub sections: Vec<(Section, Vec<Block>)>,
+struct ShownPart<'a> {
+    report: &'a Report,
+    prefix: &'a str,
+    sections: Vec<ShownSection<'a>>,
+    appendices: Vec<ShownSection<'a>>,
+    glossary: Vec<Term<'a>>,
 }
 
 #[derive(Serialize)]
-pub struct Block {
-    pub item: Item,
-    pub svg: Option<String>,
-    cells: Vec<Vec<String>>,
+struct ShownSection<'a> {
+    title: &'a str,
+    description: &'a str,
+    items: Vec<ShownItem<'a>>,
+}
+
+#[derive(Serialize)]
+struct ShownItem<'a> {
+    item: &'a Item,
+    svg: Option<&'a String>,
+    /// The header first.
+    lines: Vec<Vec<String>>,
     hidden_rows: usize,
 }
 
-impl Block {
-    pub fn new(item: &Item, svg: Option<String>, table: &Table, legend: &Legend) -> Self {
-        let mut cells = if svg.is_some() { Vec::new() } else { display_cells(table, legend) };
-        let hidden_rows = cells.len().saturating_sub(MAX_ROWS + 1);
-        cells.truncate(MAX_ROWS + 1);
-        Self { item: item.clone(), svg, cells, hidden_rows }
+#[derive(Serialize)]
+struct Term<'a> {
+    label: &'a str,
+    measure: &'a Measure,
+}
+
+impl Part {
+    fn shown(&self) -> ShownPart<'_> {
+        let Self { report, prefix, tables, .. } = self;
+        let sections = |is_appendix: bool| {
+            let chosen =
+                report.sections.iter().filter(|section| section.is_appendix == is_appendix);
+            chosen.map(|section| self.shown_section(section)).collect()
+        };
+        let is_shown = |measure: &&Measure| {
+            !measure.meaning.is_empty()
+                && tables.values().any(|table| frame::has(table, &measure.name))
+        };
+        let glossary = report
+            .measures
+            .iter()
+            .filter(is_shown)
+            .map(|measure| Term { label: report.legend.label(&measure.name), measure });
+        ShownPart {
+            report,
+            prefix,
+            sections: sections(false),
+            appendices: sections(true),
+            glossary: glossary.collect(),
+        }
+    }
+
+    fn shown_section<'a>(&'a self, section: &'a Section) -> ShownSection<'a> {
+        let item = |item: &'a Item| {
+            let (svg, table) = (self.figures.get(&item.name), &self.tables[&item.name]);
+            let rows = if svg.is_some() { 0 } else { table.height() };
+            let lines = Readable::of(&table.head(Some(rows.min(MAX_ROWS))), |_| true)
+                .lines(|name| self.report.legend.label(name).into());
+            ShownItem { item, svg, lines, hidden_rows: rows.saturating_sub(MAX_ROWS) }
+        };
+        ShownSection {
+            title: &section.title,
+            description: &section.description,
+            items: section.items.iter().map(item).collect(),
+        }
     }
 }
 
@@ -58,7 +106,10 @@ fn url_path(text: &str) -> String {
         .collect()
 }
 
-pub fn render(parts: &[Part]) -> Result<Vec<(String, Vec<u8>)>> {
+/// `README.md` and `report.html`, which show the first part and then the others.
+pub fn pages(parts: &[&Part]) -> Result<Vec<(String, Vec<u8>)>> {
+    let parts =
+        minijinja::Value::from_serialize(parts.iter().map(|part| part.shown()).collect::<Vec<_>>());
     let mut environment = Environment::new();
     environment.set_trim_blocks(true);
     environment.set_keep_trailing_newline(true);

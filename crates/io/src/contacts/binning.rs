@@ -1,5 +1,7 @@
-use linkcast_network::{Contact, Network};
+use linkcast_network::{Clock, Contact, Network, NodeId};
 
+use super::number::{self, NANOS};
+use super::recording::in_range;
 use super::{Reason, Recording, RowCounts};
 use crate::{Duration, Error, Result, limits};
 
@@ -23,94 +25,142 @@ pub struct Loaded {
     pub rows: RowCounts,
 }
 
+/// Bins of one width, on a clock that is fine enough for it.
+struct Bins {
+    clock: Clock,
+    /// The clock's ticks in one of the recording's.
+    finer: i64,
+    width: i64,
+    origin: i64,
+}
+
+impl Bins {
+    /// The start of the bin that holds a time on the bins' clock.
+    fn floor(&self, time: i64) -> i64 {
+        time - (time - self.origin).rem_euclid(self.width)
+    }
+}
+
+/// The bins during which a pair is in contact, from the start of the first to that of the last.
+struct Spell {
+    nodes: [NodeId; 2],
+    first: i64,
+    last: i64,
+}
+
 impl Recording {
     /// Bins the rows into a network.
-    pub fn into_network(self, binning: &Binning) -> Result<Loaded> {
-        let name = self.name.clone();
-        self.binned(binning).map_err(|cause| Error::at(name, cause))
+    pub fn network(&self, binning: &Binning) -> Result<Loaded> {
+        self.binned(binning).map_err(|cause| Error::at(&self.name, cause))
     }
 
-    fn binned(mut self, binning: &Binning) -> Reason<Loaded> {
-        let usable = self.contacts.len();
-        if usable == 0 {
+    fn binned(&self, binning: &Binning) -> Reason<Loaded> {
+        if self.contacts.is_empty() {
             let RowCounts { read, loops, filtered, .. } = self.rows;
             return Err(format!(
                 "it has no contacts ({read} rows, {loops} self loops, {filtered} filtered out); check the file, --columns and --where"
             ));
         }
-        let mut kept = None;
-        if let Some(bin) = &binning.bin {
-            let (nanos, is_exact) = bin.nanos_on(&self.clock).map_err(|error| error.0)?;
-            if !is_exact {
-                return Err(format!(
-                    "--bin {bin} is no exact decimal of the times' unit, so the bins would drift; give it as a bare number in that unit"
-                ));
+        let bins = binning.bin.as_ref().map(|bin| self.bins(bin, binning.aligned)).transpose()?;
+        let (mut kept, contacts) = (None, self.contacts.iter().copied());
+        let mut network = match (bins, self.ends.is_empty()) {
+            (None, _) if binning.aligned => {
+                return Err("--align-bins has no effect without a --bin".into());
             }
-            let width = self.ticks(nanos)?;
-            let earliest = self.contacts.iter().map(|contact| contact.time).min().unwrap_or(0);
-            let origin = if binning.aligned { 0 } else { earliest };
-            let floor = |time: i64| time - (time - origin).rem_euclid(width);
-            self.ends
-                .iter_mut()
-                .zip(&self.contacts)
-                .for_each(|(end, c)| *end = floor(c.time.max(*end - 1)));
-            self.contacts.iter_mut().for_each(|contact| contact.time = floor(contact.time));
-            self.clock.bin = Some(width);
-            if !self.ends.is_empty() {
-                kept = Some(self.expand(width)?);
+            (None, true) => Network::from_ordered(&self.names, contacts, self.clock),
+            (None, false) => {
+                return Err(
+                    "its rows are intervals, which need a step width; give one, as in --bin 20s"
+                        .into(),
+                );
             }
-        } else if !self.ends.is_empty() {
-            return Err(
-                "its rows are intervals, which need a step width; give one, as in --bin 20s".into(),
-            );
-        }
-        let mut network = Network::new(&self.names, self.contacts, self.clock);
+            (Some(bins), true) => {
+                let binned =
+                    |row: Contact| Contact { time: bins.floor(row.time * bins.finer), ..row };
+                Network::from_ordered(&self.names, contacts.map(binned), bins.clock)
+            }
+            (Some(bins), false) => {
+                let spells = self.spells(&bins);
+                kept = Some(spells.len());
+                Network::new(&self.names, expanded(&spells, bins.width)?, bins.clock)
+            }
+        };
         let kept = kept.unwrap_or(network.snapshots().contact_count());
         if binning.keep_empty {
-            let steps = (network.times()[network.step_count() - 1] - network.times()[0])
-                / network.grid()
-                + 1;
-            if steps > limits::STEPS_WITH_EMPTY {
-                return Err(format!(
-                    "keeping empty steps would make {steps} steps, more than the limit of {}; choose a wider --bin or drop them",
-                    limits::STEPS_WITH_EMPTY
-                ));
-            }
-            network = network.with_empty_steps();
+            network = with_empty_steps(&network)?;
         }
-        Ok(Loaded { network, rows: RowCounts { kept, merged: usable - kept, ..self.rows } })
+        let merged = self.contacts.len() - kept;
+        Ok(Loaded { network, rows: RowCounts { kept, merged, ..self.rows } })
     }
 
-    /// Replaces intervals, given by their first and last bins, with one contact per bin. Returns
-    /// the number of rows that add a bin to those of the rows that start before them.
-    fn expand(&mut self, width: i64) -> Reason<usize> {
-        let interval = |(&Contact { time, nodes: [a, b] }, &last): (&Contact, &i64)| {
-            ([a.min(b), a.max(b)], time, -last)
-        };
-        let mut intervals: Vec<_> = self.contacts.iter().zip(&self.ends).map(interval).collect();
-        intervals.sort_unstable();
-        let mut covered = None;
-        intervals.retain_mut(|(nodes, first, last)| {
-            *last = -*last;
-            if let Some((_, end)) = covered.filter(|&(previous, _)| previous == *nodes) {
-                *first = (*first).max(end + width);
-            }
-            covered = if first <= last { Some((*nodes, *last)) } else { covered };
-            first <= last
-        });
-        let total: u128 =
-            intervals.iter().map(|(_, first, last)| ((last - first) / width + 1) as u128).sum();
-        if total > u128::from(limits::EXPANDED_CONTACTS) {
+    fn bins(&self, bin: &Duration, is_aligned: bool) -> Reason<Bins> {
+        let (nanos, is_exact) = bin.nanos_on(&self.clock).map_err(|error| error.0)?;
+        if !is_exact {
             return Err(format!(
-                "its intervals would expand to {total} contacts, more than the limit of {}; choose a wider --bin",
-                limits::EXPANDED_CONTACTS
+                "--bin {bin} is no exact decimal of the times' unit, so the bins would drift; give it as a bare number in that unit"
             ));
         }
-        self.contacts = Vec::with_capacity(total as usize);
-        for &(nodes, first, last) in &intervals {
-            self.contacts
-                .extend((first..=last).step_by(width as usize).map(|time| Contact { time, nodes }));
-        }
-        Ok(intervals.len())
+        let mut clock =
+            Clock { decimals: self.clock.decimals.max(number::decimals(nanos)), ..self.clock };
+        let finer = clock.ticks_per_unit() / self.clock.ticks_per_unit();
+        let width = in_range(nanos / (NANOS / i128::from(clock.ticks_per_unit())))?;
+        clock.bin = Some(width);
+        let times =
+            self.contacts.iter().map(|contact| contact.time).chain(self.ends.iter().copied());
+        let (earliest, latest) =
+            times.fold((i64::MAX, i64::MIN), |(low, high), time| (low.min(time), high.max(time)));
+        in_range(i128::from(latest) * i128::from(finer))?;
+        let earliest = in_range(i128::from(earliest) * i128::from(finer))?;
+        Ok(Bins { clock, finer, width, origin: if is_aligned { 0 } else { earliest } })
     }
+
+    /// The intervals in bins, each cut to what the ones that start before it leave uncovered.
+    fn spells(&self, bins: &Bins) -> Vec<Spell> {
+        let spell = |(&Contact { time, nodes: [a, b] }, &end): (&Contact, &i64)| {
+            let (start, end) = (time * bins.finer, end * bins.finer);
+            Spell {
+                nodes: [a.min(b), a.max(b)],
+                first: bins.floor(start),
+                last: bins.floor(start.max(end - 1)),
+            }
+        };
+        let mut spells: Vec<_> = self.contacts.iter().zip(&self.ends).map(spell).collect();
+        spells.sort_unstable_by_key(|spell| (spell.nodes, spell.first, -spell.last));
+        spells.dedup_by(|spell, previous| {
+            if spell.nodes == previous.nodes {
+                spell.first = spell.first.max(previous.last + bins.width);
+            }
+            spell.first > spell.last
+        });
+        spells
+    }
+}
+
+/// One contact for each bin of each spell.
+fn expanded(spells: &[Spell], width: i64) -> Reason<Vec<Contact>> {
+    let total: u128 =
+        spells.iter().map(|spell| ((spell.last - spell.first) / width + 1) as u128).sum();
+    if total > u128::from(limits::EXPANDED_CONTACTS) {
+        return Err(format!(
+            "its intervals would expand to {total} contacts, more than the limit of {}; choose a wider --bin",
+            limits::EXPANDED_CONTACTS
+        ));
+    }
+    let mut contacts = Vec::with_capacity(total as usize);
+    for &Spell { nodes, first, last } in spells {
+        contacts.extend((first..=last).step_by(width as usize).map(|time| Contact { time, nodes }));
+    }
+    Ok(contacts)
+}
+
+fn with_empty_steps(network: &Network) -> Reason<Network> {
+    let steps =
+        (network.times()[network.step_count() - 1] - network.times()[0]) / network.grid() + 1;
+    if steps > limits::STEPS_WITH_EMPTY {
+        return Err(format!(
+            "keeping empty steps would make {steps} steps, more than the limit of {}; choose a wider --bin or drop them",
+            limits::STEPS_WITH_EMPTY
+        ));
+    }
+    Ok(network.with_empty_steps())
 }

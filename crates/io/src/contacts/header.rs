@@ -1,7 +1,6 @@
 //! Column names and their usual synonyms.
 
 use super::Reason;
-use super::columns::Columns;
 use super::sample::Line;
 
 /// From the most to the least certain.
@@ -202,8 +201,8 @@ impl Header {
     }
 
     /// A column with the day, to go with a time column that has only the clock.
-    pub fn date(&self, columns: &Columns) -> Option<usize> {
-        self.matching(&["date", "day"], key).into_iter().find(|&at| at != columns.time)
+    pub fn date(&self, time: usize) -> Option<usize> {
+        self.matching(&["date", "day"], key).into_iter().find(|&at| at != time)
     }
 
     pub fn duration(&self) -> Option<usize> {

@@ -3,7 +3,7 @@ use rustc_hash::FxHashMap;
 
 use super::Reason;
 use crate::error::quoted;
-use crate::spreadsheet;
+use linkcast_tables::spreadsheet;
 
 /// Numbers the ids of a file. They are text, and keep their spelling.
 #[derive(Default)]

@@ -60,8 +60,10 @@ impl Layout {
         };
         let is_skipped =
             |at: &usize| wanted.as_ref().is_some_and(|wanted| wanted.get(*at) == Some(&"_"));
-        let date =
-            header.as_ref().and_then(|header| header.date(&columns)).filter(|at| !is_skipped(at));
+        let date = header
+            .as_ref()
+            .and_then(|header| header.date(columns.time))
+            .filter(|at| !is_skipped(at));
         if columns.date.is_none() && data.first().is_some_and(is_clock) {
             columns.date = date;
         } else if let (None, Some(date)) = (&wanted, date) {

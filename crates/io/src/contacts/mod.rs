@@ -24,7 +24,7 @@ mod unit;
 
 pub use binning::{Binning, Loaded};
 pub use options::{DateOrder, DecimalMark, ReadOptions};
-pub use recording::{Recording, RowCounts};
+pub use recording::{Recording, RowCounts, Score};
 pub use time::format_time;
 
 /// What went wrong and the way out; the caller adds the place.

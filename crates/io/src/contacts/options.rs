@@ -9,6 +9,7 @@ pub struct ReadOptions {
     pub columns: Option<String>,
     /// Conditions that a row must meet, such as `rssi > -80`.
     #[serde(default, rename = "where", skip_serializing_if = "Vec::is_empty")]
+    #[schemars(extend("type" = ["string", "array"]))]
     pub conditions: Vec<String>,
     /// The unit of numeric times, such as `ms`. Seconds by default.
     pub time_unit: Option<String>,

@@ -78,7 +78,7 @@ impl Read for Rendered {
         if self.text.position() as usize == self.text.get_ref().len()
             && self.next_row < self.frame.height()
         {
-            let mut writer = crate::table::csv_writer(Vec::new());
+            let mut writer = crate::writer::csv_writer(Vec::new());
             if self.next_row == 0 {
                 writer.write_record(
                     self.frame.columns().iter().map(|column| column.name().as_bytes()),

@@ -1,11 +1,11 @@
 use linkcast_network::{Clock, Contact, Network};
 
+use super::Reason;
 use super::number::{self, NANOS};
-use super::{ReadOptions, Reason, rows};
-use crate::{Error, Result, Source, limits, source};
+use crate::limits;
 
 /// Where every row of a file went: `read = kept + merged + loops + filtered`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
 pub struct RowCounts {
     /// Data rows, without comments, blank lines, the title and the header.
     pub read: usize,
@@ -19,6 +19,15 @@ pub struct RowCounts {
     pub filtered: usize,
 }
 
+/// The score in one row of a file of predictions.
+#[derive(Clone, Copy, Debug)]
+pub struct Score {
+    /// Higher means likelier.
+    pub value: f64,
+    /// The row's line, for messages.
+    pub line: usize,
+}
+
 /// The rows of a contact file, before they are binned into a network.
 #[derive(Clone, Debug, Default)]
 pub struct Recording {
@@ -26,12 +35,13 @@ pub struct Recording {
     pub name: String,
     /// The ids that the contacts refer to.
     pub names: Vec<String>,
-    /// One per row that is neither a loop nor filtered out.
+    /// One per row that is neither a loop nor filtered out; in time order, but for intervals and
+    /// predictions.
     pub contacts: Vec<Contact>,
     /// For intervals, the end of each contact.
     pub ends: Vec<i64>,
-    /// For predictions, the score and the line number of each contact.
-    pub scores: Vec<(f64, usize)>,
+    /// For predictions, the score of each contact.
+    pub scores: Vec<Score>,
     /// The meaning of the times.
     pub clock: Clock,
     /// The rows so far; `kept` and `merged` follow from binning.
@@ -45,41 +55,18 @@ pub struct Recording {
 }
 
 impl Recording {
-    /// Reads a contact file.
-    pub fn read(source: &Source, options: &ReadOptions) -> Result<Self> {
-        Self::read_rows(source, options, false)
-    }
-
     /// The contacts of a network as rows, so that they can be binned anew.
     pub fn of(name: &str, network: &Network) -> Self {
-        let steps = network.times().iter().zip(network.snapshots().iter());
-        let contacts = steps.flat_map(|(&time, links)| {
-            links.iter().map(move |&link| Contact { time, nodes: network.links()[link as usize] })
-        });
+        let contact = |(time, link)| Contact { time, nodes: network.links()[link as usize] };
         let rows = RowCounts { read: network.snapshots().contact_count(), ..RowCounts::default() };
         Self {
             name: name.into(),
             names: network.names().into(),
-            contacts: contacts.collect(),
+            contacts: network.contacts().map(contact).collect(),
             clock: *network.clock(),
             rows,
             ..Self::default()
         }
-    }
-
-    /// Reads `t i j score` rows.
-    pub fn read_scored(source: &Source, options: &ReadOptions) -> Result<Self> {
-        Self::read_rows(source, options, true)
-    }
-
-    fn read_rows(source: &Source, options: &ReadOptions, scored: bool) -> Result<Self> {
-        let read = source
-            .unpack(options.member.as_deref(), &mut |input| rows::read(input, options, scored));
-        let recording = read.map_err(|error| source::explain(&error)).flatten();
-        Ok(Self {
-            name: source.to_string(),
-            ..recording.map_err(|cause| Error::at(source, cause))?
-        })
     }
 
     /// Converts billionths to ticks, first making the ticks finer if they need to be.
@@ -103,7 +90,7 @@ impl Recording {
     }
 }
 
-fn in_range(ticks: i128) -> Reason<i64> {
+pub(super) fn in_range(ticks: i128) -> Reason<i64> {
     if ticks.abs() > i128::from(limits::TICKS) {
         return Err(
             "the times need more than 18 digits; round them, or count from a later origin".into()

@@ -11,11 +11,32 @@ use super::layout::Layout;
 use super::lines::Lines;
 use super::sample::comment;
 use super::time::TimeFormat;
-use super::{DecimalMark, ReadOptions, Reason, Recording, number};
+use super::{DecimalMark, ReadOptions, Reason, Recording, Score, number};
 use crate::error::quoted;
-use crate::limits;
+use crate::{Error, Source, limits, source};
 
-pub fn read(input: &mut dyn Read, options: &ReadOptions, scored: bool) -> Reason<Recording> {
+impl Recording {
+    /// Reads a contact file.
+    pub fn read(source: &Source, options: &ReadOptions) -> crate::Result<Self> {
+        read_source(source, options, false)
+    }
+
+    /// Reads `t i j score` rows.
+    pub fn read_scored(source: &Source, options: &ReadOptions) -> crate::Result<Self> {
+        read_source(source, options, true)
+    }
+}
+
+fn read_source(source: &Source, options: &ReadOptions, scored: bool) -> crate::Result<Recording> {
+    let read = source.unpack(options.member.as_deref(), &mut |input| read(input, options, scored));
+    let recording = read.map_err(|error| source::explain(&error)).flatten();
+    Ok(Recording {
+        name: source.to_string(),
+        ..recording.map_err(|cause| Error::at(source, cause))?
+    })
+}
+
+fn read(input: &mut dyn Read, options: &ReadOptions, scored: bool) -> Reason<Recording> {
     let encoding = options.encoding.as_ref().map(|label| {
         encoding_rs::Encoding::for_label(label.as_bytes()).ok_or_else(|| {
             format!("`{label}` is not an encoding; try windows-1252, utf-16le or shift_jis")
@@ -150,7 +171,7 @@ impl Rows<'_> {
                     quoted(cell)
                 )
             })?;
-            self.recording.scores.push((score, line));
+            self.recording.scores.push(Score { value: score, line });
         }
         self.recording.contacts.push(Contact { time, nodes });
         self.recording.ends.extend(end);
@@ -238,6 +259,9 @@ impl Rows<'_> {
         let unit = options.time_unit.as_deref().or_else(|| header.as_ref()?.unit(columns.time));
         layout.format.set_clock(&mut recording, unit, latest.and_then(|moment| moment.1))?;
         recording.notes.extend(super::notes::on(layout, &ids.names, options));
+        if recording.ends.is_empty() && recording.scores.is_empty() {
+            recording.contacts.sort_unstable_by_key(|contact| contact.time);
+        }
         Ok(Recording {
             names: ids.names,
             columns: columns.to_string(),

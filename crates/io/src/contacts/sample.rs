@@ -4,7 +4,7 @@ use super::fields::{Delimiter, Splitter};
 use super::lines::first_line;
 use super::{Reason, number, time};
 use crate::error::quoted;
-use crate::spreadsheet;
+use linkcast_tables::spreadsheet;
 
 /// The header is looked for among this many lines with content, and any number of comments.
 const LEADING_LINES: usize = 40;

@@ -67,7 +67,7 @@ fn obtain(replies: Vec<Vec<u8>>, member: Option<&str>, folder: &TempDir) -> Resu
     };
     entry
         .obtain(&locations, &|transfer| assert!(Some(transfer.received) <= transfer.total))
-        .map(|rows| rows.contacts.len())
+        .map(|copy| copy.recording.contacts.len())
         .map_err(|error| error.0)
 }
 

@@ -1,11 +1,11 @@
-//! The reader, the catalog's downloads and the stored tables.
+//! The reader, the catalog's downloads and the writers.
 
 mod cases;
 mod downloads;
 mod packing;
 mod robustness;
 mod spellings;
-mod tables;
+mod writing;
 
 use linkcast_io::{Binning, Loaded, ReadOptions, Recording, Source, format_time};
 
@@ -24,7 +24,7 @@ fn read(bytes: impl AsRef<[u8]>, mut settings: serde_json::Value) -> Result<Load
     };
     let options: ReadOptions = serde_json::from_value(settings).unwrap();
     Recording::read(&source(bytes), &options)
-        .and_then(|rows| rows.into_network(&binning))
+        .and_then(|rows| rows.network(&binning))
         .map_err(|error| error.0)
 }
 
@@ -42,12 +42,9 @@ fn sizes(loaded: &Loaded) -> [usize; 4] {
 /// The contacts as `t i j`, joined by ` / `.
 fn listed(loaded: &Loaded) -> String {
     let network = &loaded.network;
-    let steps = network.times().iter().zip(network.snapshots().iter());
-    let contacts = steps.flat_map(|(&time, links)| links.iter().map(move |&link| (time, link)));
-    contacts
-        .map(|(time, link)| {
-            format!("{} {}", format_time(time, network.clock()), network.link_names(link).join(" "))
-        })
+    network
+        .rows()
+        .map(|(time, a, b)| format!("{} {a} {b}", format_time(time, network.clock())))
         .collect::<Vec<_>>()
         .join(" / ")
 }

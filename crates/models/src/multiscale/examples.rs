@@ -6,7 +6,8 @@ use linkcast_network::random::{self, Generator};
 use linkcast_network::{Graph, LinkId};
 use rand::Rng;
 
-use super::features::{Features, Row};
+use super::features::{self, Row};
+use super::memory::Memory;
 use crate::Step;
 
 /// A link is *warm* while its latest contact is younger than this. Warm and cold links have
@@ -40,28 +41,46 @@ impl Sample {
     }
 }
 
-/// The samples of links that stayed idle and that had a contact, first for cold links, then warm.
-pub type Examples = [[Sample; 2]; 2];
+/// The examples of one kind of link, by what it did.
+pub struct Outcomes {
+    pub idle: Sample,
+    pub active: Sample,
+}
+
+/// Something for each kind of link.
+#[derive(Clone, Default)]
+pub struct ByWarmth<T> {
+    pub cold: T,
+    pub warm: T,
+}
+
+impl<T> ByWarmth<T> {
+    pub fn of(&mut self, is_warm: bool) -> &mut T {
+        if is_warm { &mut self.warm } else { &mut self.cold }
+    }
+}
+
+pub type Examples = ByWarmth<Outcomes>;
 
 /// The recorded past that examples are drawn from.
 pub struct Past<'a> {
-    pub features: &'a Features,
+    pub memory: &'a Memory,
     /// The number of candidates after each step.
     pub candidates: &'a [usize],
     pub graph: &'a Graph,
 }
 
 impl Past<'_> {
-    /// Replays the past, and calls `visit` with the features as they were before each origin.
+    /// Replays the past, and calls `visit` with the memory as it was before each origin.
     pub fn replay(
         &self,
         origins: impl Iterator<Item = usize>,
-        mut visit: impl FnMut(usize, &mut Features),
+        mut visit: impl FnMut(usize, &mut Memory),
     ) {
-        let mut replayed = self.features.restarted();
+        let mut replayed = self.memory.restarted();
         for origin in origins {
             for step in replayed.history.len()..origin {
-                let (time, contacts) = (self.features.times[step], self.features.history.get(step));
+                let (time, contacts) = (self.memory.times[step], self.memory.history.get(step));
                 replayed.observe(self.graph, Step { time, contacts });
             }
             visit(origin, &mut replayed);
@@ -77,55 +96,60 @@ impl Past<'_> {
         seed: u64,
     ) -> Examples {
         let mut random = random::generator(seed, gaps.start as u64);
-        let mut examples = [(); 2].map(|()| [Sample::new(2 * capacity), Sample::new(capacity)]);
+        let outcomes =
+            || Outcomes { idle: Sample::new(2 * capacity), active: Sample::new(capacity) };
+        let mut examples = Examples { cold: outcomes(), warm: outcomes() };
         let stride = steps.len().div_ceil(MAX_ORIGINS).max(1);
-        let mut chosen: Vec<(LinkId, usize, usize)> = Vec::new();
-        self.replay(steps.clone().step_by(stride), |origin, features| {
+        self.replay(steps.clone().step_by(stride), |origin, memory| {
             let target = origin + random.gen_range(gaps.clone()) - 1;
             if target >= steps.end {
                 return;
             }
             let (contacts, candidates) =
-                (self.features.history.get(target), self.candidates[origin - 1]);
+                (self.memory.history.get(target), self.candidates[origin - 1]);
             let is_idle = |link: &LinkId| contacts.binary_search(link).is_err();
+            let take = |sample: &mut Sample, memory: &mut Memory, link| {
+                sample.rows.push(features::row(memory, self.graph, link));
+                sample.steps.push(target);
+            };
             for &link in contacts.iter().filter(|&&link| (link as usize) < candidates) {
-                let warm = usize::from(is_warm(features, link));
-                if random.gen_bool(examples[warm][1].rate) {
-                    chosen.push((link, warm, 1));
+                let sample = &mut examples.of(is_warm(memory, link)).active;
+                if random.gen_bool(sample.rate) {
+                    take(sample, memory, link);
                 }
             }
             for age in 0..WARM_STEPS.min(origin) {
-                let latest = features.history.back(age).iter();
-                for &link in
-                    latest.filter(|&&link| features.age(link) == age && is_warm(features, link))
-                {
-                    if random.gen_bool(examples[1][0].rate) && is_idle(&link) {
-                        chosen.push((link, 1, 0));
+                for &link in self.memory.history.get(origin - 1 - age) {
+                    if memory.age(link) == age
+                        && is_warm(memory, link)
+                        && random.gen_bool(examples.warm.idle.rate)
+                        && is_idle(&link)
+                    {
+                        take(&mut examples.warm.idle, memory, link);
                     }
                 }
             }
             // Geometric skips visit only the cold links that the sample will keep.
-            let (log_miss, mut next) = ((1.0 - examples[0][0].rate).ln(), 0_usize);
+            let (log_miss, mut next) = ((1.0 - examples.cold.idle.rate).ln(), 0_usize);
             loop {
                 next += (random.gen_range(f64::MIN_POSITIVE..1.0).ln() / log_miss) as usize;
                 if next >= candidates {
                     break;
                 }
-                if !is_warm(features, next as LinkId) && is_idle(&(next as LinkId)) {
-                    chosen.push((next as LinkId, 0, 0));
+                if !is_warm(memory, next as LinkId) && is_idle(&(next as LinkId)) {
+                    take(&mut examples.cold.idle, memory, next as LinkId);
                 }
                 next += 1;
             }
-            for (link, warm, active) in chosen.drain(..) {
-                examples[warm][active].rows.push(features.row(self.graph, link));
-                examples[warm][active].steps.push(target);
+            for outcomes in [&mut examples.cold, &mut examples.warm] {
+                outcomes.idle.thin(&mut random);
+                outcomes.active.thin(&mut random);
             }
-            examples.as_flattened_mut().iter_mut().for_each(|sample| sample.thin(&mut random));
         });
         examples
     }
 }
 
-pub fn is_warm(features: &Features, link: LinkId) -> bool {
-    features.age(link) < WARM_STEPS.min(features.window())
+pub fn is_warm(memory: &Memory, link: LinkId) -> bool {
+    memory.age(link) < WARM_STEPS.min(memory.window())
 }

@@ -3,7 +3,7 @@
 use forust_ml::constraints::Constraint;
 use forust_ml::{GradientBooster, Matrix};
 
-use super::features::{self, Row};
+use super::features::{Group, Row};
 
 const DEPTH: usize = 4;
 const LEAVES: usize = 1 << DEPTH;
@@ -57,7 +57,8 @@ impl Forest {
         let by_column = columns.iter().flat_map(|&c| rows.iter().map(move |row| f64::from(row[c])));
         let values: Vec<f64> = by_column.collect();
         let outcomes: Vec<f64> = labels.iter().map(|&label| f64::from(u8::from(label))).collect();
-        let rising = (0..columns.len()).filter(|&at| features::RISING.contains(&columns[at]));
+        // A probability may not fall with the link's own contacts, where data is too scarce to learn that.
+        let rising = (0..columns.len()).filter(|&at| Group::Decay.columns().contains(&columns[at]));
         let mut booster = GradientBooster::default()
             .set_iterations(trees)
             .set_learning_rate(0.15)

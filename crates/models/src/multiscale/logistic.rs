@@ -26,13 +26,14 @@ impl Logistic {
         for &column in columns {
             let start = values.len();
             values.extend(rows.iter().map(|row| row[column]));
-            let own = &mut values[start..];
+            let centred = &mut values[start..];
             let mean =
-                (own.iter().map(|&value| f64::from(value)).sum::<f64>() / f64::from(n)) as f32;
+                (centred.iter().map(|&value| f64::from(value)).sum::<f64>() / f64::from(n)) as f32;
             let length =
-                own.iter().map(|value| f64::from(value - mean).powi(2)).sum::<f64>().sqrt() as f32;
+                centred.iter().map(|value| f64::from(value - mean).powi(2)).sum::<f64>().sqrt()
+                    as f32;
             let scale = if length > 1e-3 { length.recip() } else { 0.0 };
-            own.iter_mut().for_each(|value| *value = (*value - mean) * scale);
+            centred.iter_mut().for_each(|value| *value = (*value - mean) * scale);
             scaling.push((mean, scale));
         }
         let constant = 3.0 / n.sqrt();

@@ -4,7 +4,34 @@
 use linkcast_network::{Graph, LinkId, Snapshots};
 
 use super::mixture::{self, Slope, Weights};
-use crate::{Error, Model, Step};
+use crate::entry::PLAIN;
+use crate::{Entry, Error, FittedValue, Model, Step};
+
+pub const ENTRY: Entry = Entry {
+    name: "cdarn",
+    label: "CDARN",
+    summary: "a link copies its own or a neighbour's last state, or is drawn at random",
+    min_window: 2,
+    fitted: &[
+        FittedValue {
+            name: "q1",
+            label: "q₁",
+            meaning: "CDARN's mean probability that a link copies a past state.",
+        },
+        FittedValue {
+            name: "c",
+            label: "c",
+            meaning: "CDARN's mean probability that a copy is from a neighbour.",
+        },
+        FittedValue {
+            name: "q2",
+            label: "q₂",
+            meaning: "CDARN's mean probability that a link drawn at random is on.",
+        },
+    ],
+    build: |_, window, _| Box::new(Cdarn::new(window)),
+    ..PLAIN
+};
 
 /// The number of active links at each node in one snapshot.
 #[derive(Clone, Default)]
@@ -137,7 +164,7 @@ impl Tally {
     }
 }
 
-pub struct Cdarn {
+struct Cdarn {
     window: usize,
     tally: Tally,
     inverses: Vec<f64>,
@@ -145,7 +172,7 @@ pub struct Cdarn {
 }
 
 impl Cdarn {
-    pub fn new(window: usize) -> Self {
+    fn new(window: usize) -> Self {
         let fitted = Fitted { weights: mixture::START, latest: Vec::new(), busy: Busy::default() };
         Self { window, tally: Tally::default(), inverses: vec![0.0], fitted }
     }
@@ -181,7 +208,7 @@ impl Model for Cdarn {
         self.fitted.frozen()
     }
 
-    fn parameters(&self) -> Vec<f64> {
+    fn fitted(&self) -> Vec<f64> {
         let [own, neighbour, on] = self.fitted.weights;
         let copies = own + neighbour;
         vec![copies, neighbour / copies, on / (1.0 - copies)]

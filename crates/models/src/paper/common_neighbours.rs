@@ -3,11 +3,28 @@
 use linkcast_network::{Graph, LinkId, Snapshots};
 use rustc_hash::FxHashMap;
 
-use crate::{Model, Step};
+use crate::entry::PLAIN;
+use crate::{Entry, Model, Step};
+
+pub const PER_SNAPSHOT: Entry = Entry {
+    name: "cn",
+    label: "CN",
+    summary: "common neighbours, summed over the window's snapshots",
+    build: |_, window, _| Box::new(PerSnapshot::new(window)),
+    ..PLAIN
+};
+
+pub const AGGREGATED: Entry = Entry {
+    name: "cn-agg",
+    label: "CN-agg",
+    summary: "common neighbours in the window's aggregated network",
+    build: |_, window, _| Box::new(Aggregated::new(window)),
+    ..PLAIN
+};
 
 /// Common neighbours summed over the window's snapshots.
 #[derive(Clone, Default)]
-pub struct PerSnapshot {
+struct PerSnapshot {
     window: usize,
     history: Snapshots,
     counts: Vec<f64>,
@@ -17,7 +34,7 @@ pub struct PerSnapshot {
 }
 
 impl PerSnapshot {
-    pub fn new(window: usize) -> Self {
+    fn new(window: usize) -> Self {
         Self { window, ..Self::default() }
     }
 
@@ -67,7 +84,7 @@ impl Model for PerSnapshot {
 
 /// Common neighbours in the unweighted aggregate of the window.
 #[derive(Clone, Default)]
-pub struct Aggregated {
+struct Aggregated {
     window: usize,
     history: Snapshots,
     contacts: Vec<u32>,
@@ -75,7 +92,7 @@ pub struct Aggregated {
 }
 
 impl Aggregated {
-    pub fn new(window: usize) -> Self {
+    fn new(window: usize) -> Self {
         Self { window, ..Self::default() }
     }
 }

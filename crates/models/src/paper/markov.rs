@@ -2,7 +2,34 @@
 
 use linkcast_network::{Graph, LinkId, Snapshots};
 
-use crate::{Error, Model, Step};
+use crate::entry::PLAIN;
+use crate::parameter::Between;
+use crate::{Entry, Error, Model, Parameter, Recipe, Step};
+
+pub const ENTRY: Entry = Entry {
+    name: "markov",
+    label: "Markov",
+    summary: "a two-state Markov chain per link",
+    min_window: 2,
+    recipe: || Box::new(Parameters { prior: 0.5 }),
+    ..PLAIN
+};
+
+#[derive(Debug)]
+struct Parameters {
+    prior: f64,
+}
+
+impl Recipe for Parameters {
+    fn parameters(&mut self) -> Vec<Parameter<'_>> {
+        let help = "probability where no transition starts from the current state";
+        vec![Parameter::new("prior", &mut self.prior, Between(0.0, 1.0), help)]
+    }
+
+    fn build(&self, window: usize, _: u64) -> Box<dyn Model> {
+        Box::new(Markov { window, prior: self.prior, ..Markov::default() })
+    }
+}
 
 /// A link's transitions in the window.
 #[derive(Clone, Copy, Default)]
@@ -13,7 +40,7 @@ struct Transitions {
 }
 
 #[derive(Clone, Default)]
-pub struct Markov {
+struct Markov {
     window: usize,
     /// The probability given to a state from which no transition starts.
     prior: f64,
@@ -26,10 +53,6 @@ pub struct Markov {
 }
 
 impl Markov {
-    pub fn new(prior: f64, window: usize) -> Self {
-        Self { window, prior, ..Self::default() }
-    }
-
     /// Adds `sign` for the transition into the snapshot of this age.
     fn tally(&mut self, age: usize, sign: i32) {
         if self.history.len() < age + 2 {

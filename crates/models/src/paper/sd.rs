@@ -3,8 +3,68 @@
 use linkcast_network::{Graph, LinkId};
 
 use crate::activity::Activity;
-use crate::decay::Decay;
-use crate::{Area, Error, Model, Ranks, Step};
+use crate::decay::{self, Decay};
+use crate::entry::PLAIN;
+use crate::parameter::{Count, Or, Several};
+use crate::{Area, Entry, Error, FittedValue, Model, Parameter, Ranks, Recipe, Step};
+
+pub const ENTRY: Entry = Entry {
+    name: "sd",
+    label: "SD",
+    summary: "self-driven: a link's own contacts, decayed by age",
+    recipe: || Box::new(FixedRate { tau: decay::PAPER_RATE, memory: None }),
+    ..PLAIN
+};
+
+pub const LEARNED: Entry = Entry {
+    name: "sd-learned",
+    label: "SD, learned τ",
+    summary: "SD with the decay rate that best predicted the last step",
+    min_window: 2,
+    fitted: &[FittedValue {
+        name: "learned_tau",
+        label: "Learned τ",
+        meaning: "The decay rate that best predicted the step before, averaged over the targets.",
+    }],
+    recipe: || Box::new(ChoiceOfRates { taus: vec![0.0, 0.01, 0.1, 0.5, 1.0, 2.0, 5.0] }),
+    ..PLAIN
+};
+
+#[derive(Debug)]
+struct FixedRate {
+    tau: f64,
+    /// `None` is the whole window.
+    memory: Option<usize>,
+}
+
+impl Recipe for FixedRate {
+    fn parameters(&mut self) -> Vec<Parameter<'_>> {
+        let help = "steps it looks back, at most the window";
+        vec![
+            decay::tau(&mut self.tau),
+            Parameter::new("memory", &mut self.memory, Or(Count, "window"), help),
+        ]
+    }
+
+    fn build(&self, window: usize, _: u64) -> Box<dyn Model> {
+        Box::new(SelfDriven::new(self.tau, self.memory.unwrap_or(window).min(window)))
+    }
+}
+
+#[derive(Debug)]
+struct ChoiceOfRates {
+    taus: Vec<f64>,
+}
+
+impl Recipe for ChoiceOfRates {
+    fn parameters(&mut self) -> Vec<Parameter<'_>> {
+        vec![Parameter::new("taus", &mut self.taus, Several(decay::RATES), "rates to choose from")]
+    }
+
+    fn build(&self, window: usize, _: u64) -> Box<dyn Model> {
+        Box::new(LearnedDecay::new(self.taus.clone(), window))
+    }
+}
 
 /// Validation scores this close count as a tie.
 const TIE: f64 = 1e-12;
@@ -36,7 +96,7 @@ impl Model for SelfDriven {
 }
 
 /// SD with the decay rate that best predicted the latest step.
-pub struct LearnedDecay {
+struct LearnedDecay {
     activity: Activity,
     /// In ascending order of `tau`, so that the smallest wins a tie.
     options: Vec<Decay>,
@@ -48,7 +108,7 @@ pub struct LearnedDecay {
 }
 
 impl LearnedDecay {
-    pub fn new(mut taus: Vec<f64>, window: usize) -> Self {
+    fn new(mut taus: Vec<f64>, window: usize) -> Self {
         taus.sort_by(f64::total_cmp);
         let options = taus.into_iter().map(|tau| Decay::new(tau, window)).collect();
         let activity = Activity::new(window);
@@ -96,7 +156,7 @@ impl Model for LearnedDecay {
         Box::new(SelfDriven { activity, decay })
     }
 
-    fn parameters(&self) -> Vec<f64> {
+    fn fitted(&self) -> Vec<f64> {
         vec![self.options[self.chosen].kernel.tau]
     }
 }

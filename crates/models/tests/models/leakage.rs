@@ -6,10 +6,7 @@ use crate::walk;
 type Rows = Vec<(i64, String, String)>;
 
 fn rows(network: &Network) -> Rows {
-    let steps = network.times().iter().zip(network.snapshots().iter());
-    let contacts = steps
-        .flat_map(|(&time, links)| links.iter().map(move |&link| (time, network.link_names(link))));
-    contacts.map(|(time, [a, b])| (time, a.into(), b.into())).collect()
+    network.rows().map(|(time, a, b)| (time, a.into(), b.into())).collect()
 }
 
 /// Every model's scores at two gaps, by pair.

@@ -30,7 +30,7 @@ fn cdarn_recovers_planted_parameters() {
     let network = Network::from_rows(rows).with_empty_steps();
     let mut walk = walk(&network, "cdarn", network.step_count());
     walk.advance_to(network.step_count()).unwrap();
-    for (fitted, planted) in walk.model().parameters().into_iter().zip(planted) {
+    for (fitted, planted) in walk.model().fitted().into_iter().zip(planted) {
         assert!((fitted - planted).abs() < 0.015, "{fitted} is not {planted}");
     }
 }

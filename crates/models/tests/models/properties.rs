@@ -88,7 +88,7 @@ proptest! {
         let mut walk = walk(&network, &format!("scd:tau={tau},alpha={alpha}"), window);
         for target in targets(&network, window) {
             walk.advance_to(target).unwrap();
-            let beta = walk.model().parameters();
+            let beta = walk.model().fitted();
             let fitted = |x: &[f64; 3]| (0..3).map(|at| beta[at] * x[at]).sum::<f64>();
             for (score, x) in walk.tendencies(1).iter().zip(&features[target]) {
                 let size: f64 = (0..3).map(|at| (beta[at] * x[at]).abs()).sum();
@@ -110,7 +110,7 @@ proptest! {
         let (naive, mut walk) = (Naive { network: &network, window }, walk(&network, "cdarn", window));
         for target in targets(&network, window).step_by(3) {
             walk.advance_to(target).unwrap();
-            let fitted: [f64; 3] = walk.model().parameters().try_into().unwrap();
+            let fitted: [f64; 3] = walk.model().fitted().try_into().unwrap();
             assert_close(walk.tendencies(1), &naive.cdarn(fitted, target), 1e-6);
             let best = naive.cdarn_likelihood(fitted, target);
             for (at, step) in [0, 1, 2].into_iter().flat_map(|at| [-0.1, -0.003, 0.003, 0.1].map(|step| (at, step))) {
@@ -128,7 +128,7 @@ proptest! {
         for model in ["sd", "scd", "cdarn", "markov"] {
             let mut walk = walk(&network, model, window);
             walk.advance_to(window).unwrap();
-            let (fitted, mut frozen) = (walk.model().parameters(), walk.model().frozen());
+            let (fitted, mut frozen) = (walk.model().fitted(), walk.model().frozen());
             for step in window..later {
                 frozen.observe(walk.graph(), linkcast_models::Step { time: network.times()[step], contacts: network.snapshot(step) });
             }

@@ -1,6 +1,6 @@
 use linkcast_models::{ModelSpec, Walk};
 use linkcast_network::{Network, Snapshots, random, synthetic};
-use linkcast_rollout::{Accuracy, Ranking, Schedule, Strategy as Way};
+use linkcast_rollout::{Accuracy, Ranking, STRATEGIES, Schedule};
 use proptest::prelude::*;
 
 use crate::seeded;
@@ -10,6 +10,10 @@ fn fitted<'a>(network: &'a Network, model: &str, window: usize, start: usize) ->
         Walk::new(network, model.parse::<ModelSpec>().unwrap().build(window, 0).unwrap(), window);
     walk.advance_to(start).unwrap();
     walk
+}
+
+fn named(strategy: &str) -> linkcast_rollout::Strategy {
+    strategy.parse().unwrap()
 }
 
 fn sorted(links: &[u32]) -> Vec<u32> {
@@ -46,7 +50,7 @@ proptest! {
     fn recursion_equals_starting_over_on_the_extended_past(seed: u64, window in 2..20_usize, model in prop::sample::select(vec!["sd", "sd:tau=0", "cn", "cn-agg", "recent"])) {
         let network = synthetic::flickering(9, 100, seed);
         let (start, plan) = (25, Schedule::under_protocol(&network, 25, 25));
-        let predicted = Way::Recursive.predict(&mut fitted(&network, model, window, start), &plan, seed, 1).remove(0);
+        let predicted = named("recursive").predict(&mut fitted(&network, model, window, start), &plan, seed, 1).remove(0);
         let everything: Vec<u32> = (0..network.link_count() as u32).collect();
         for gap in 0..predicted.len() {
             // A last step with every link keeps the candidates and their numbers the same.
@@ -63,7 +67,7 @@ proptest! {
         let network = synthetic::flickering(9, 60, seed);
         let network = if is_past_only { network.past_only() } else { network };
         let candidates = network.candidates(30).len();
-        for way in Way::ALL.into_iter().filter(|&way| way != Way::Replay) {
+        for way in STRATEGIES.iter().copied().filter(|way| way.follows_counts) {
             for member in way.predict(&mut fitted(&network, model, 30, 30), &schedule(&counts), seed, 3) {
                 let sizes: Vec<_> = member.iter().map(|links| (links.len(), sorted(links).len())).collect();
                 prop_assert_eq!(sizes, counts.iter().map(|&count| (count.min(candidates), count.min(candidates))).collect::<Vec<_>>());
@@ -88,8 +92,8 @@ proptest! {
             (accuracy.precision, mean(&|step| hits(step) / predicted.get(step).len() as f64)),
             (accuracy.count_error, mean(&|step| real.get(step).len().abs_diff(predicted.get(step).len()) as f64)),
             (accuracy.weighted_recall, weighted(20)),
-            (accuracy.by_gap[0][0].into(), hits(6) / real.get(6).len() as f64),
-            (accuracy.by_gap[0][1].into(), weighted(7)),
+            (accuracy.by_gap[0].recall.into(), hits(6) / real.get(6).len() as f64),
+            (accuracy.by_gap[0].weighted_recall.into(), weighted(7)),
         ] {
             prop_assert!((found - expected).abs() < 1e-6, "{found} is not {expected}");
         }
@@ -103,8 +107,12 @@ fn tied_ranks_recall_half_however_the_nodes_are_named() {
         let network = Network::from_rows([pair(0, c), pair(0, d), pair(1, a), pair(1, b)]);
         // No link has a common neighbour, so all four score 0.
         let recall = |seed| {
-            let predicted =
-                Way::Repeated.predict(&mut fitted(&network, "cn", 1, 1), &schedule(&[2]), seed, 1);
+            let predicted = named("repeated").predict(
+                &mut fitted(&network, "cn", 1, 1),
+                &schedule(&[2]),
+                seed,
+                1,
+            );
             Accuracy::of(&predicted, &network.snapshots().slice(1..2), 4, &[]).recall
         };
         let mean = (0..2000).map(recall).sum::<f64>() / 2000.0;
@@ -117,23 +125,23 @@ fn allocation_is_proportional_and_replay_repeats_the_latest_steps() {
     let network = Network::from_rows((0..10).map(|step| {
         (step, "hub", ["a", "a", "a", "a", "a", "a", "b", "b", "b", "c"][step as usize])
     }));
-    let predict = |way: Way, steps| {
+    let predict = |way: linkcast_rollout::Strategy, steps| {
         way.predict(&mut fitted(&network, "frequency", 10, 10), &schedule(&vec![1; steps]), 0, 1)
             .remove(0)
     };
-    let allocated = predict(Way::Allocated, 100);
+    let allocated = predict(named("allocated"), 100);
     assert_eq!(
         [0, 1, 2].map(|link| allocated.during(0..100).iter().filter(|&&own| own == link).count()),
         [60, 30, 10]
     );
-    assert_eq!(predict(Way::Replay, 5).during(0..5), [0, 1, 1, 1, 2]);
+    assert_eq!(predict(named("replay"), 5).during(0..5), [0, 1, 1, 1, 2]);
 }
 
 #[test]
 fn sampled_members_differ_and_keep_the_real_burstiness() {
     let network = synthetic::network(60, 2400, 4);
     let plan = Schedule::under_protocol(&network, 1500, 240);
-    let ensemble = Way::Sampled.predict(&mut fitted(&network, "sd", 1200, 1500), &plan, 0, 8);
+    let ensemble = named("sampled").predict(&mut fitted(&network, "sd", 1200, 1500), &plan, 0, 8);
     assert_ne!(ensemble[0], ensemble[1]);
     let burstiness = |periods: &[Snapshots]| {
         let mut times = linkcast_memory::InterEventTimes::default();
@@ -148,12 +156,11 @@ fn sampled_members_differ_and_keep_the_real_burstiness() {
 #[test]
 fn no_strategy_sees_the_future() {
     let network = synthetic::network(30, 800, 3);
-    let past = network.times().iter().zip(network.snapshots().iter()).take(500);
-    let past = past.flat_map(|(&time, links)| links.iter().map(move |&link| (time, link)));
-    let past =
-        past.map(|(time, link)| (time, network.link_names(link)[0], network.link_names(link)[1]));
+    let past = network.rows().take_while(|row| row.0 < network.times()[500]);
     let other = Network::from_rows(past.chain((0..99).map(|step| (9_000_000 + step, "a", "p07"))));
-    for (way, model) in Way::ALL.into_iter().flat_map(|way| [(way, "scd"), (way, "multiscale")]) {
+    for (way, model) in
+        STRATEGIES.iter().copied().flat_map(|way| [(way, "scd"), (way, "multiscale")])
+    {
         let [own, other] = [&network, &other].map(Network::past_only).map(|network| {
             way.predict(
                 &mut fitted(&network, model, 400, 500),

@@ -4,19 +4,38 @@
 use std::io::Write;
 use std::path::Path;
 
-use linkcast_io::{Table, Value};
-use linkcast_suite::{Outcome, Plan, Quiet, SpecSource, Study, Workspace};
+use linkcast_engine::{Outcome, Quiet};
+use linkcast_spec::SpecSource;
+use linkcast_suite::{Request, Run, Workspace};
+use linkcast_tables::{Cell, DataFrame, csv, frame};
+
+type Row = indexmap::IndexMap<String, Cell>;
+
+fn rows(table: &DataFrame) -> Vec<Row> {
+    let columns = frame::to_columns(table);
+    let row = |at: usize| {
+        columns.iter().map(|(name, cells)| (name.to_string(), cells[at].clone())).collect()
+    };
+    (0..table.height()).map(row).collect()
+}
+
+fn rows_of(outcome: &Outcome, table: &str) -> Vec<Row> {
+    rows(&outcome.table(table).unwrap().frame)
+}
 
 fn run(experiments: &str) -> Option<Outcome> {
-    let Workspace { catalog, mut locations, .. } = Workspace::find().unwrap();
-    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
+    let mut workspace = Workspace::find().unwrap();
+    let (root, locations) =
+        (Path::new(env!("CARGO_MANIFEST_DIR")).join("../.."), &mut workspace.locations);
     locations.mirrors = locations.mirrors.iter().map(|mirror| root.join(mirror)).collect();
     locations.downloader = None;
     let spec = SpecSource::text(
         "test",
         &format!("extends = \"experiments/protocol.toml\"\n{experiments}"),
     );
-    let study = Study::load(Plan::new(&[spec], &[], &catalog).unwrap(), &locations, &Quiet);
+    let request = Request { specs: vec![spec], wants_all_tables: true, ..Request::default() };
+    let run = Run::prepare(&request, &workspace, &Quiet).unwrap();
+    let study = &run.study;
     if !study.missing().is_empty() {
         // Written past the harness, which would hide it.
         let test = std::thread::current().name().unwrap_or_default().to_owned();
@@ -27,36 +46,31 @@ fn run(experiments: &str) -> Option<Outcome> {
         )
         .unwrap();
     }
-    study.has_data().then(|| study.run(None, &Quiet).unwrap())
+    study.has_data().then(|| run.finish(None, &Quiet).unwrap().outcome)
 }
 
 /// Compares each expected row of the data sets at hand with the row that has the same `keys`.
 fn compare(
-    found: &Table,
+    found: &[Row],
     expected: &str,
     keys: &[&str],
     tolerance: impl Fn(&str, &str) -> Option<f64>,
 ) {
-    let expected = Table::from_csv(expected.as_bytes()).unwrap();
-    let rows = || 0..found.rows().len();
+    let expected = rows(&csv::read(expected.as_bytes(), &csv::NAME_COLUMNS).unwrap());
     let mut compared = 0;
-    for row in (0..expected.rows().len())
-        .filter(|&row| rows().any(|own| found.get(own, "dataset") == expected.get(row, "dataset")))
+    for wanted in
+        expected.iter().filter(|wanted| found.iter().any(|row| row["dataset"] == wanted["dataset"]))
     {
-        let is_same = |own: &usize| {
-            keys.iter()
-                .all(|key| found.get(*own, key).to_string() == expected.get(row, key).to_string())
-        };
-        let (own, model) = (rows().find(is_same).unwrap(), expected.get(row, "model").to_string());
-        for (column, value) in expected.cells(row).filter(|cell| cell.1 != Value::Missing) {
+        let is_same =
+            |row: &&Row| keys.iter().all(|&key| row[key].to_string() == wanted[key].to_string());
+        let (row, model) = (
+            found.iter().find(is_same).unwrap(),
+            wanted.get("model").map(Cell::to_string).unwrap_or_default(),
+        );
+        for (column, value) in wanted.iter().filter(|(_, value)| !value.is_missing()) {
             if let Some(tolerance) = tolerance(&model, column) {
-                let error =
-                    (found.get(own, column).number().unwrap() - value.number().unwrap()).abs();
-                assert!(
-                    error <= tolerance,
-                    "{column} is off by {error} in {:?}",
-                    expected.rows()[row]
-                );
+                let error = (row[column].number().unwrap() - value.number().unwrap()).abs();
+                assert!(error <= tolerance, "{column} is off by {error} in {wanted:?}");
                 compared += 1;
             }
         }
@@ -73,13 +87,13 @@ fn sizes_clustering_and_memory() {
     };
     let tolerance = |_: &str, column: &str| (column != "dataset").then_some(1e-5);
     compare(
-        outcome.table("sizes").unwrap(),
+        &rows_of(&outcome, "sizes"),
         include_str!("expected/datasets.csv"),
         &["dataset"],
         tolerance,
     );
     compare(
-        outcome.table("memory").unwrap(),
+        &rows_of(&outcome, "memory"),
         include_str!("expected/memory.csv"),
         &["dataset", "lag"],
         tolerance,
@@ -94,7 +108,7 @@ fn short_term() {
     else {
         return;
     };
-    let (table, keys) = (outcome.table("short").unwrap(), ["dataset", "model", "window"]);
+    let (table, keys) = (&rows_of(&outcome, "short"), ["dataset", "model", "window"]);
     compare(table, include_str!("expected/short_term.csv"), &keys, |model, column| match column {
         "aupr" => Some(if model == "sd-learned" { 0.005 } else { 0.002 }),
         "beta1" | "beta2" | "beta3" => Some(0.0005),
@@ -114,7 +128,7 @@ fn lasso() {
         return;
     };
     compare(
-        outcome.table("short").unwrap(),
+        &rows_of(&outcome, "short"),
         include_str!("expected/lasso.csv"),
         &["dataset"],
         |_, column| (column == "aupr").then_some(0.02),
@@ -128,16 +142,12 @@ fn long_term() {
     ) else {
         return;
     };
-    let (main, gaps, mut table) =
-        (outcome.table("long").unwrap(), outcome.table("long_gaps").unwrap(), Table::default());
-    for row in 0..main.rows().len() {
-        let is_same = |own: &usize| {
-            ["dataset", "model"].iter().all(|key| gaps.get(*own, key) == main.get(row, key))
-        };
-        let by_gap = (0..gaps.rows().len()).filter(is_same).map(|own| {
-            (format!("recall_at_{}", gaps.get(own, "gap")), gaps.get(own, "recall").clone())
-        });
-        table.push(main.cells(row).map(|(name, value)| (name.to_owned(), value)).chain(by_gap));
+    let mut table = rows_of(&outcome, "long");
+    for by_gap in rows_of(&outcome, "long_gaps") {
+        let is_same =
+            |row: &&mut Row| ["dataset", "model"].iter().all(|&key| row[key] == by_gap[key]);
+        let row = table.iter_mut().find(is_same).unwrap();
+        row.insert(format!("recall_at_{}", by_gap["gap"]), by_gap["recall"].clone());
     }
     let tolerance = |model: &str, column: &str| {
         column.contains("recall").then_some(if ["markov", "cdarn"].contains(&model) {

@@ -2,13 +2,13 @@
 
 use multiversion::multiversion;
 
-use super::block::Block;
+use super::working_set::WorkingSet;
 
 const MAX_SWEEPS: usize = 1_000_000;
 
 /// A Lasso in counts.
 pub struct Problem<'a> {
-    pub block: &'a Block,
+    pub set: &'a WorkingSet,
     /// Per input, the rows in which it is active.
     pub counts: &'a [f64],
     /// The rows in which the outcome is.
@@ -25,12 +25,12 @@ pub fn descend(
     beta: &mut [f64],
     gradient: &mut Vec<f64>,
 ) -> f64 {
-    let &Problem { block, counts, outcomes, rows, penalty } = problem;
+    let &Problem { set, counts, outcomes, rows, penalty } = problem;
     gradient.clear();
-    gradient.extend(block.with_outcome().iter().map(|&count| f64::from(count)));
+    gradient.extend(set.with_outcome().iter().map(|&count| f64::from(count)));
     let (gradient, mut intercept, per_row) = (&mut gradient[..], outcomes / rows, rows.recip());
     for (at, &beta) in beta.iter().enumerate().filter(|term| *term.1 != 0.0) {
-        subtract(gradient, beta, block.column(at));
+        subtract(gradient, beta, set.column(at));
         intercept -= beta * counts[at] * per_row;
     }
     for _ in 0..MAX_SWEEPS {
@@ -50,7 +50,7 @@ pub fn descend(
             let shrunk = free.abs() - penalty;
             let new =
                 if shrunk > 0.0 && spread > 0.0 { shrunk.copysign(free) / spread } else { 0.0 };
-            subtract(gradient, new - *beta, block.column(at));
+            subtract(gradient, new - *beta, set.column(at));
             intercept -= (new - *beta) * count * per_row;
             is_settled &= new == *beta;
             *beta = new;
@@ -64,5 +64,5 @@ pub fn descend(
 
 #[inline(always)]
 fn subtract(gradient: &mut [f64], factor: f64, column: &[f32]) {
-    gradient.iter_mut().zip(column).for_each(|(own, &count)| *own -= factor * f64::from(count));
+    gradient.iter_mut().zip(column).for_each(|(slope, &count)| *slope -= factor * f64::from(count));
 }

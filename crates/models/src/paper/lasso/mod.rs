@@ -4,7 +4,6 @@
 //! from its last solution and descends on a small working set. Only when a bound can no longer
 //! prove that the other links are still of no use does the screen check them all.
 
-mod block;
 mod descent;
 mod design;
 mod regression;
@@ -12,18 +11,88 @@ mod screen;
 pub mod search;
 #[cfg(test)]
 mod tests;
+mod working_set;
 
 use linkcast_network::{Graph, LinkId};
 
-use crate::{Error, Model, Step};
+use crate::entry::PLAIN;
+use crate::parameter::{Between, Count, Or};
+use crate::{Entry, Error, Model, Parameter, Recipe, Step, Workload};
 use design::Design;
 use regression::{Regression, Scratch};
 use screen::{LANES, Screen};
+use search::AlphaSearch;
+
+pub const ENTRY: Entry = Entry {
+    name: "lasso",
+    label: "Lasso",
+    summary: "one sparse regression per link on the previous snapshot",
+    min_window: 2,
+    recipe: || Box::new(Parameters { alpha: None, search: AlphaSearch::default() }),
+    ..PLAIN
+};
+
+/// Stands in for a penalty that has yet to be found, in estimates of the cost.
+const USUAL_ALPHA: f64 = 1e-3;
+
+#[derive(Debug)]
+struct Parameters {
+    /// `None` is searched for.
+    alpha: Option<f64>,
+    search: AlphaSearch,
+}
+
+impl Recipe for Parameters {
+    fn parameters(&mut self) -> Vec<Parameter<'_>> {
+        let (searches, AlphaSearch { targets, patience }) =
+            (self.alpha.is_none(), &mut self.search);
+        vec![
+            Parameter::new(
+                "alpha",
+                &mut self.alpha,
+                Or(Between(1e-6, 1000.0), "search"),
+                "penalty",
+            ),
+            Parameter::new(
+                "search_targets",
+                targets,
+                Count,
+                "targets on which the search scores each alpha",
+            )
+            .only_with(searches, "alpha=search"),
+            Parameter::new(
+                "patience",
+                patience,
+                Count,
+                "values in a row that must fail before the search ends",
+            )
+            .only_with(searches, "alpha=search"),
+        ]
+    }
+
+    fn build(&self, window: usize, _: u64) -> Box<dyn Model> {
+        Box::new(Lasso::new(self.alpha.expect("a model that searches is not built"), window))
+    }
+
+    fn search(&self) -> Option<AlphaSearch> {
+        self.alpha.is_none().then_some(self.search)
+    }
+
+    fn tasks(&self) -> usize {
+        // At the smallest penalties a single target can take seconds.
+        if self.alpha.is_some_and(|alpha| alpha < 3e-4) { 100 } else { 10 }
+    }
+
+    fn cost(&self, Workload { links, contacts_per_step, window }: Workload) -> f64 {
+        let penalty = self.alpha.unwrap_or(USUAL_ALPHA) * window;
+        links * (0.01 + 0.2 * contacts_per_step / penalty.powf(1.5))
+    }
+}
 
 /// At most this many Gram counts stay loaded between fits.
 const STORED_COUNTS: usize = 48_000_000;
 
-pub struct Lasso {
+struct Lasso {
     alpha: f64,
     design: Design,
     regressions: Vec<Regression>,
@@ -32,7 +101,7 @@ pub struct Lasso {
 }
 
 impl Lasso {
-    pub fn new(alpha: f64, window: usize) -> Self {
+    fn new(alpha: f64, window: usize) -> Self {
         let (design, scratch) = (Design::new(window), Scratch::default());
         Self { alpha, design, regressions: Vec::new(), scratch, screen: Screen::default() }
     }
@@ -54,9 +123,9 @@ impl Model for Lasso {
         let (mut waiting, mut unproven, mut stored) =
             (0..regressions.len() as LinkId, Vec::new(), 0);
         let mut finish = |regression: &mut Regression| {
-            stored += regression.block.stored_counts();
+            stored += regression.set.stored_counts();
             if stored > STORED_COUNTS {
-                regression.block.unload();
+                regression.set.unload();
             }
         };
         loop {

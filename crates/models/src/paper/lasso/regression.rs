@@ -8,10 +8,9 @@ use std::cmp::Reverse;
 
 use linkcast_network::LinkId;
 
-use super::block::{Block, Sheet};
 use super::descent::{Problem, descend};
 use super::design::Design;
-use super::screen::Pull;
+use super::working_set::{Sheet, WorkingSet};
 
 /// The optimality conditions hold to 1% of the penalty, and a hair better so that rounding in
 /// another order cannot cross that.
@@ -20,6 +19,12 @@ const TOLERANCE: f64 = 0.0099;
 pub const NEAR: f64 = 0.85;
 /// The working set has room for this many unused inputs, and one more for every two in use.
 const ROOM: usize = 31;
+
+/// How hard the residuals pull at one input.
+pub struct Pull {
+    pub size: f64,
+    pub input: LinkId,
+}
 
 /// Buffers shared by all regressions.
 #[derive(Default)]
@@ -34,8 +39,8 @@ pub struct Scratch {
 
 #[derive(Clone, Default)]
 pub struct Regression {
-    pub block: Block,
-    /// One per input of the block.
+    pub set: WorkingSet,
+    /// One per input of the working set.
     beta: Vec<f64>,
     pub intercept: f64,
     checked: Option<Checked>,
@@ -54,12 +59,7 @@ struct Checked {
 
 impl Regression {
     pub fn coefficients(&self) -> impl Iterator<Item = (LinkId, f64)> {
-        self.block
-            .inputs
-            .iter()
-            .copied()
-            .zip(self.beta.iter().copied())
-            .filter(|term| term.1 != 0.0)
+        self.set.inputs.iter().copied().zip(self.beta.iter().copied()).filter(|term| term.1 != 0.0)
     }
 
     /// Uses no input at all.
@@ -70,17 +70,17 @@ impl Regression {
         self.intercept = intercept;
     }
 
-    /// Applies the transitions that entered and left to the block and to the drift.
+    /// Applies the transitions that entered and left to the working set and to the drift.
     pub fn follow(&mut self, link: LinkId, design: &Design, scratch: &mut Scratch) {
         let changes = &design.changes;
         let (Some(signs), Some(checked)) = (&changes.signs, &mut self.checked) else {
             self.checked = None;
-            return self.block.unload();
+            return self.set.unload();
         };
         let touched = &mut scratch.touched;
         touched.clear();
         touched.extend(
-            self.block
+            self.set
                 .inputs
                 .iter()
                 .map(|&input| changes.inputs[input as usize])
@@ -88,7 +88,7 @@ impl Regression {
                 .filter(|entry| entry.1 != 0),
         );
         let outcome = changes.outcomes[link as usize];
-        self.block
+        self.set
             .follow(outcome, touched, |bits| ones(bits).map(|bit| signs[bit]).sum::<f64>() as f32);
         for (bit, sign) in signs.iter().enumerate() {
             let active = touched.iter().filter(|entry| entry.1 >> bit & 1 == 1);
@@ -111,13 +111,13 @@ impl Regression {
         let Scratch { sheet, gradient, counts, .. } = scratch;
         if self.checked.is_none() && self.beta.is_empty() {
             // A link's own last state is nearly always its best input, and guessing it saves a round.
-            (self.block.inputs, self.beta) = (vec![link], vec![0.0]);
+            (self.set.inputs, self.beta) = (vec![link], vec![0.0]);
         }
-        self.block.load(link, design, sheet);
+        self.set.load(link, design, sheet);
         counts.clear();
-        counts.extend(self.block.inputs.iter().map(|&input| design.input_counts[input as usize]));
+        counts.extend(self.set.inputs.iter().map(|&input| design.input_counts[input as usize]));
         let (outcomes, rows) = (design.outcome_counts[link as usize], design.row_count() as f64);
-        let problem = Problem { block: &self.block, counts, outcomes, rows, penalty };
+        let problem = Problem { set: &self.set, counts, outcomes, rows, penalty };
         self.intercept = descend(&problem, TOLERANCE * penalty, &mut self.beta, gradient);
         self.checked.as_ref().is_some_and(|checked| {
             let mut drift = checked.drift;
@@ -139,22 +139,22 @@ impl Regression {
         design: &Design,
         scratch: &mut Scratch,
     ) -> bool {
-        let (members, inputs) = (&mut scratch.members, &self.block.inputs);
+        let (members, inputs) = (&mut scratch.members, &self.set.inputs);
         members.resize(design.input_counts.len(), 0);
         inputs.iter().zip(1..).for_each(|(&input, place)| members[input as usize] = place);
-        let place = |pull: &Pull| (members[pull.1 as usize] as usize).checked_sub(1);
+        let place = |pull: &Pull| (members[pull.input as usize] as usize).checked_sub(1);
         strong.retain(|pull| place(pull).is_none_or(|at| self.beta[at] == 0.0));
         let limit = (1.0 + TOLERANCE) * penalty;
-        let is_optimal = strong.iter().all(|pull| pull.0 <= limit);
+        let is_optimal = strong.iter().all(|pull| pull.size <= limit);
 
         let mut is_needed: Vec<bool> = self.beta.iter().map(|&beta| beta != 0.0).collect();
         let used = is_needed.iter().filter(|&&is_needed| is_needed).count();
         let (room, mut outside) = (ROOM + used / 2, NEAR * penalty);
         if strong.len() > room {
             outside = strong
-                .select_nth_unstable_by_key(room, |pull| (Reverse(pull.0.to_bits()), pull.1))
+                .select_nth_unstable_by_key(room, |pull| (Reverse(pull.size.to_bits()), pull.input))
                 .1
-                .0;
+                .size;
             strong.truncate(room);
         }
         let is_oversized = inputs.len() > 2 * (used + strong.len()) + 8;
@@ -162,7 +162,7 @@ impl Regression {
         strong.retain(|pull| place(pull).is_none());
         inputs.iter().for_each(|&input| members[input as usize] = 0);
 
-        let added = strong.iter().map(|pull| pull.1);
+        let added = strong.iter().map(|pull| pull.input);
         if is_oversized {
             let kept = inputs
                 .iter()
@@ -170,19 +170,19 @@ impl Regression {
                 .zip(self.beta.iter().copied())
                 .zip(&is_needed)
                 .filter(|term| *term.1);
-            (self.block.inputs, self.beta) =
+            (self.set.inputs, self.beta) =
                 kept.map(|term| term.0).chain(added.map(|input| (input, 0.0))).unzip();
-            self.block.unload();
+            self.set.unload();
         } else if !strong.is_empty() {
             // New inputs take the places of those that are no longer needed.
             let places = (0..).filter(|&at| is_needed.get(at) != Some(&true));
-            self.block.place(
+            self.set.place(
                 link,
                 &places.zip(added).collect::<Vec<_>>(),
                 design,
                 &mut scratch.sheet,
             );
-            self.beta.resize(self.block.inputs.len(), 0.0);
+            self.beta.resize(self.set.inputs.len(), 0.0);
         }
         let (beta, intercept) = (self.beta.clone(), self.intercept);
         self.checked = Some(Checked { beta, intercept, slack: limit - outside, drift: [0.0; 2] });

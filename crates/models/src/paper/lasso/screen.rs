@@ -4,7 +4,7 @@ use linkcast_network::LinkId;
 use multiversion::multiversion;
 
 use super::design::{Design, Side};
-use super::regression::Regression;
+use super::regression::{Pull, Regression};
 
 /// The regressions that share a pass; their residuals at one step fill a cache line.
 pub const LANES: usize = 8;
@@ -12,9 +12,6 @@ pub const LANES: usize = 8;
 #[derive(Clone, Copy, Default)]
 #[repr(align(64))]
 struct Lanes([f64; LANES]);
-
-/// The size of an input's pull, and the input.
-pub type Pull = (f64, LinkId);
 
 #[derive(Default)]
 pub struct Screen {
@@ -78,11 +75,11 @@ impl Screen {
 fn sum_pulls(screen: &mut Screen, intercepts: [f64; LANES], threshold: f64) {
     let (residuals, mut rest) = (&screen.residuals[..], &screen.rows[..]);
     for &(count, input) in &screen.inputs {
-        let own;
-        (own, rest) = rest.split_at(count as usize);
+        let rows;
+        (rows, rest) = rest.split_at(count as usize);
         let mut pulls = intercepts.map(|intercept| -intercept * f64::from(count));
         let at = |row: u32| &residuals[row as usize].0;
-        let (fours, others) = own.as_chunks::<4>();
+        let (fours, others) = rows.as_chunks::<4>();
         // Summing in fours shortens the chain of additions that wait for each other.
         for [a, b, c, d] in
             fours.iter().map(|four| [at(four[0]), at(four[1]), at(four[2]), at(four[3])])
@@ -97,7 +94,7 @@ fn sum_pulls(screen: &mut Screen, intercepts: [f64; LANES], threshold: f64) {
             for (strong, size) in
                 screen.strong.iter_mut().zip(sizes).filter(|lane| lane.1 > threshold)
             {
-                strong.push((size, input));
+                strong.push(Pull { size, input });
             }
         }
     }

@@ -10,6 +10,12 @@ pub struct AlphaSearch {
 /// The search goes at least this far down.
 const AT_LEAST_TO: f64 = 1e-3;
 
+impl Default for AlphaSearch {
+    fn default() -> Self {
+        Self { targets: 25, patience: 5 }
+    }
+}
+
 impl AlphaSearch {
     /// The 50 log-spaced values from 10 down to 1e-4, to six digits.
     pub fn grid() -> impl Iterator<Item = f64> {

@@ -8,24 +8,86 @@ use std::collections::VecDeque;
 
 use linkcast_network::Graph;
 
-use crate::{Error, Model, Step};
+use crate::entry::PLAIN;
+use crate::parameter::{Between, OneOf};
+use crate::{Entry, Error, FittedValue, Model, Parameter, Recipe, Step, decay};
 use features::Features;
 use regression::Moments;
 
-pub struct SelfAndCrossDriven {
+pub const ENTRY: Entry = Entry {
+    name: "scd",
+    label: "SCD",
+    summary: "self- and cross-driven: SD of the link, its triangles and its other neighbours",
+    min_window: 2,
+    fitted: &[
+        FittedValue {
+            name: "beta1",
+            label: "β₁",
+            meaning: "SCD's mean weight on the link's own past.",
+        },
+        FittedValue {
+            name: "beta2",
+            label: "β₂",
+            meaning: "SCD's mean weight on the link's triangles.",
+        },
+        FittedValue {
+            name: "beta3",
+            label: "β₃",
+            meaning: "SCD's mean weight on the link's other neighbours.",
+        },
+    ],
+    recipe: || Box::new(Parameters { tau: decay::PAPER_RATE, alpha: 5e-6, without: None }),
+    ..PLAIN
+};
+
+/// The terms of Eq. 2, in the order of the coefficients.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Term {
+    Link,
+    Triangles,
+    OtherNeighbours,
+}
+
+#[derive(Debug)]
+struct Parameters {
+    tau: f64,
+    alpha: f64,
+    without: Option<Term>,
+}
+
+impl Recipe for Parameters {
+    fn parameters(&mut self) -> Vec<Parameter<'_>> {
+        let terms = OneOf(&[
+            ("none", None),
+            ("u", Some(Term::Triangles)),
+            ("g", Some(Term::OtherNeighbours)),
+        ]);
+        let help = "term left out: triangles (u) or other neighbours (g)";
+        vec![
+            decay::tau(&mut self.tau),
+            Parameter::new("alpha", &mut self.alpha, Between(1e-9, 1000.0), "Lasso penalty"),
+            Parameter::new("without", &mut self.without, terms, help),
+        ]
+    }
+
+    fn build(&self, window: usize, _: u64) -> Box<dyn Model> {
+        let terms = [Term::Link, Term::Triangles, Term::OtherNeighbours];
+        Box::new(SelfAndCrossDriven {
+            alpha: self.alpha,
+            terms: terms.map(|term| Some(term) != self.without),
+            totals: VecDeque::new(),
+            fitted: Fitted { features: Features::new(self.tau, window), beta: [0.0; 3] },
+        })
+    }
+}
+
+struct SelfAndCrossDriven {
     alpha: f64,
     /// Which of `w`, `u` and `g` take part.
     terms: [bool; 3],
     /// Running totals of the training rows, one for each step of the window.
     totals: VecDeque<Moments>,
     fitted: Fitted,
-}
-
-impl SelfAndCrossDriven {
-    pub fn new(tau: f64, alpha: f64, terms: [bool; 3], window: usize) -> Self {
-        let fitted = Fitted { features: Features::new(tau, window), beta: [0.0; 3] };
-        Self { alpha, terms, totals: VecDeque::new(), fitted }
-    }
 }
 
 impl Model for SelfAndCrossDriven {
@@ -55,7 +117,7 @@ impl Model for SelfAndCrossDriven {
         self.fitted.frozen()
     }
 
-    fn parameters(&self) -> Vec<f64> {
+    fn fitted(&self) -> Vec<f64> {
         self.fitted.beta.to_vec()
     }
 }

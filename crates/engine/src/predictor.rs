@@ -1,0 +1,117 @@
+use std::fmt::Debug;
+use std::sync::Arc;
+
+use anyhow::Result;
+use linkcast_models::{FittedValue, Model, ModelSpec, Workload};
+use linkcast_network::Network;
+use linkcast_rollout::{REPEATED, Strategy};
+use linkcast_tables::Key;
+use serde::{Serialize, Serializer};
+
+use crate::Data;
+
+/// A model that is not in the registry, such as a Python class or a file of predictions.
+pub trait OutsideModel: Debug + Send + Sync {
+    /// Text that differs between any two models that could give different scores.
+    fn identity(&self) -> String;
+
+    /// The model for a network as the protocol numbers it, which will be fitted at these `steps`.
+    /// It may look at the network to name links and steps, and must not pass its future on.
+    fn build(
+        &self,
+        network: &Network,
+        window: usize,
+        seed: u64,
+        steps: &[usize],
+    ) -> Result<Box<dyn Model>>;
+}
+
+/// Where a model comes from.
+#[derive(Clone, Debug)]
+pub enum Predictor {
+    /// From the registry.
+    BuiltIn(ModelSpec),
+    /// From anywhere else.
+    Outside(Arc<dyn OutsideModel>),
+}
+
+impl Predictor {
+    /// The registry's model, if it is one.
+    pub fn built_in(&self) -> Option<&ModelSpec> {
+        match self {
+            Self::BuiltIn(model) => Some(model),
+            Self::Outside(_) => None,
+        }
+    }
+
+    /// The values that it learns and reports.
+    pub fn fitted(&self) -> &'static [FittedValue] {
+        self.built_in().map_or(&[], |model| model.entry().fitted)
+    }
+
+    /// The number of tasks that a thousand targets are cut into.
+    pub fn tasks(&self) -> usize {
+        self.built_in().map_or(1, |model| model.recipe().tasks())
+    }
+
+    /// A rough cost of one target, in microseconds.
+    pub(crate) fn cost(&self, data: &Data, window: usize) -> f64 {
+        const OUTSIDE: f64 = 1000.0;
+        let links = data.network.link_count() as f64;
+        let workload =
+            Workload { links, contacts_per_step: data.contacts_per_step(), window: window as f64 };
+        1.0 + self.built_in().map_or(OUTSIDE, |model| model.recipe().cost(workload))
+    }
+
+    fn identity(&self) -> String {
+        match self {
+            Self::BuiltIn(model) => model.to_string(),
+            Self::Outside(model) => format!("outside {}", model.identity()),
+        }
+    }
+}
+
+impl PartialEq for Predictor {
+    fn eq(&self, other: &Self) -> bool {
+        self.identity() == other.identity()
+    }
+}
+
+impl Serialize for Predictor {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        out.serialize_str(&self.identity())
+    }
+}
+
+/// One of the models that an experiment compares.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Contender {
+    /// Its name in tables.
+    pub label: String,
+    /// The parameters that were given beside that name, which become columns.
+    pub parameters: Vec<Key>,
+    /// The model.
+    pub predictor: Predictor,
+    /// Its strategies, in a long-term experiment.
+    pub strategies: Vec<Strategy>,
+}
+
+impl Contender {
+    /// A model under this name, with repeated prediction as its strategy.
+    pub fn new(label: impl Into<String>, predictor: Predictor) -> Self {
+        Self { label: label.into(), parameters: Vec::new(), predictor, strategies: vec![REPEATED] }
+    }
+
+    /// A model of the registry, named as it is typed.
+    pub fn built_in(typed: &str) -> Result<Self> {
+        Ok(Self::new(typed, Predictor::BuiltIn(typed.parse()?)))
+    }
+
+    /// The keys of its rows.
+    pub fn keys(&self) -> Vec<Key> {
+        [Key::new("model", self.label.as_str())]
+            .into_iter()
+            .chain(self.parameters.clone())
+            .collect()
+    }
+}

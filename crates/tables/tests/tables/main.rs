@@ -1,0 +1,5 @@
+//! Intervals, views and CSV.
+
+mod intervals;
+mod storage;
+mod views;
