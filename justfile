@@ -18,6 +18,10 @@ quick *flags:
 figures *flags:
     {{ linkcast }} figures "$@"
 
+# Compute one figure of the paper, such as `just figure 7 --width-mm 85 --format pdf`
+figure number *flags:
+    number=${1#0}; shift; {{ linkcast }} reproduce --only "$(printf fig%02d "$number")" "$@"
+
 # Run the whole pipeline on a synthetic network, in out/demo/
 demo *flags:
     {{ linkcast }} run experiments/demo.toml "$@"

@@ -52,12 +52,13 @@ def best(command: Sequence[object]) -> Run:
 
 
 def datasets() -> dict[str, Path]:
-    """The catalog's data sets that are here as a plain or packed single file."""
+    """The paper's data sets that are here as a plain or packed single file."""
     catalog = tomllib.loads((ROOT / "experiments" / "datasets.toml").read_text())
     extra = filter(None, os.environ.get("LINKCAST_DATA", "").split(os.pathsep))
     folders = [ROOT / folder for folder in ("data", *catalog["mirrors"], *extra)]
+    papers = tomllib.loads((ROOT / "experiments" / "protocol.toml").read_text())["datasets"]
     found = {}
-    for entry in catalog["datasets"]:
+    for entry in (entry for entry in catalog["datasets"] if entry["name"] in papers):
         names = [*entry.get("also_named", []), entry.get("member"), entry["url"].rsplit("/")[-1]]
         paths = (
             folder / name for name in names if name and ".tar" not in name for folder in folders

@@ -10,8 +10,8 @@ const COMPUTING: [&str; 6] = [
     "src",
     "../../Cargo.lock",
 ];
-/// Files of this name only lay out results that tasks have computed.
-const LAYOUT_ONLY: &str = "rows.rs";
+/// Files of these names only lay out results that tasks have computed.
+const LAYOUT_ONLY: [&str; 3] = ["rows.rs", "breakdowns.rs", "scored.rs"];
 
 fn files_in(path: &Path, found: &mut Vec<PathBuf>) -> std::io::Result<()> {
     if !path.is_dir() {
@@ -27,7 +27,7 @@ fn main() -> std::io::Result<()> {
         println!("cargo::rerun-if-changed={path}");
         files_in(Path::new(path), &mut files)?;
     }
-    files.retain(|file| !file.ends_with(LAYOUT_ONLY));
+    files.retain(|file| !LAYOUT_ONLY.iter().any(|name| file.ends_with(name)));
     files.sort();
     let mut hasher = blake3::Hasher::new();
     for file in files {

@@ -13,9 +13,11 @@ from ._contacts import Contacts, load
 from ._models import Model, Past
 from ._native import __version__
 from ._studies import (
+    Comparison,
     Forecast,
     analyze,
     candidates,
+    compare,
     evaluate,
     forecast,
     measures,
@@ -27,6 +29,7 @@ from ._studies import (
 )
 
 __all__ = [
+    "Comparison",
     "Contacts",
     "Forecast",
     "Model",
@@ -34,6 +37,7 @@ __all__ = [
     "__version__",
     "analyze",
     "candidates",
+    "compare",
     "evaluate",
     "forecast",
     "load",

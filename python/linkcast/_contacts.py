@@ -79,7 +79,7 @@ def load(
     encoding: str | None = None,
     member: str | None = None,
 ) -> Contacts:
-    """Read contacts from a file or from a pandas or polars data frame.
+    """Read contacts from a file, a pandas or polars data frame, or a name in the catalog.
 
     The arguments are the flags of ``linkcast inspect``. Raises `FileNotFoundError`, or a
     `ValueError` that names the line, the value and the way out.
@@ -94,7 +94,8 @@ def load(
         "member": member,
     }
     width = None if bin is None else str(bin)
-    text = native_input(source)
+    is_public = isinstance(source, str) and _native.Contacts.is_in_catalog(source)
+    text = str(source) if is_public else native_input(source)
     return Contacts(_native.Contacts(text, reading, width, align_bins, keep_empty))
 
 

@@ -3,6 +3,9 @@
 from __future__ import annotations
 
 import copy
+import modulefinder
+import os
+import traceback
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
@@ -99,6 +102,14 @@ def _checked(answer: object, links: int) -> bytes:
             f"predict returned {scores.flat[link]} for link {link}; every score must be finite"
         )
     return scores.tobytes()
+
+
+def explained(error: BaseException) -> str:
+    """An exception with its traceback, less the frames that are linkcast's or Python's loader's."""
+    report = traceback.TracebackException.from_exception(error)
+    plumbing = (os.path.dirname(__file__), modulefinder.__file__)
+    report.stack[:] = [frame for frame in report.stack if not frame.filename.startswith(plumbing)]
+    return "".join(report.format()).rstrip()
 
 
 class ModelObject(NamedTuple):

@@ -50,9 +50,9 @@ class Past:
 class Model(Protocol):
     """Any object with this method can be evaluated. A `name` attribute names its row.
 
-    It may also have ``learn(past)``, which is called before each target and never during a recursive
-    rollout. One with a list `gap_bands`, of the gaps from 1 at which its scores change, is called
-    as ``predict(past, gap)``.
+    It may also have ``learn(past)``, which is called before each target and never during a
+    recursive rollout. One with a list `gap_bands`, of the gaps from 1 at which its scores change,
+    is called as ``predict(past, gap)``.
     """
 
     def predict(self, past: Past) -> ArrayLike:

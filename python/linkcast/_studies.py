@@ -29,6 +29,15 @@ class Forecast(NamedTuple):
     """How the same settings (the last row) and SD did on the past; empty if there is too little."""
 
 
+class Comparison(NamedTuple):
+    """What `compare` returns."""
+
+    settings: pd.DataFrame
+    """The settings, data and specs that differ."""
+    changes: pd.DataFrame
+    """Each value that differs, with its paired interval; the largest change comes first."""
+
+
 def _timed(columns: dict[str, list[Any]], contacts: _native.Contacts) -> pd.DataFrame:
     import pandas as pd
 
@@ -40,7 +49,9 @@ def _timed(columns: dict[str, list[Any]], contacts: _native.Contacts) -> pd.Data
     return rows
 
 
-def _compare(contacts: Contacts | Source, models: Models, **keywords: Any) -> pd.DataFrame:
+def _experiment(
+    contacts: Contacts | Source, models: Models, by: str | None = None, **keywords: Any
+) -> pd.DataFrame:
     """One experiment. Objects come after the built-in models, or after SD if there is none."""
     built_in = [model for model in listed(models) if isinstance(model, str | dict)]
     objects: dict[str, ModelObject] = {}
@@ -50,13 +61,13 @@ def _compare(contacts: Contacts | Source, models: Models, **keywords: Any) -> pd
             name = f"{ready.name} {len(objects) + 1}" if taken else ready.name
             objects[name] = ready._replace(name=name)
     keywords["models"] = built_in or ["sd"]
-    return frame(native(contacts).measure(keywords, list(objects.values())))
+    return frame(native(contacts).measure(keywords, list(objects.values()), by))
 
 
 def memory(contacts: Contacts | Source, max_lag: int = 1000, **settings: Any) -> pd.DataFrame:
     """Autocorrelation and Jaccard similarity at every lag. ``shuffled=True`` gives the null."""
     keywords = dict(kind="memory", max_lag=max_lag, **{"all_lags": True, **settings})
-    return frame(native(contacts).measure(keywords, []))
+    return frame(native(contacts).measure(keywords, [], None))
 
 
 def evaluate(contacts: Contacts | Source, models: Models = "sd", **settings: Any) -> pd.DataFrame:
@@ -64,9 +75,10 @@ def evaluate(contacts: Contacts | Source, models: Models = "sd", **settings: Any
 
     A model is a name such as ``"lasso:alpha=1e-3"``, or an object that follows `Model`. Such
     objects come last in the table, and after SD if no built-in model is named.
-    ``measures=["auroc", "mrr"]`` adds those measures.
+    ``measures=["auroc", "mrr"]`` adds those measures, and `by` splits them by ``"target"``,
+    ``"kind"`` of contact or ``"hour"``.
     """
-    return _compare(contacts, models, kind="short-term", **settings)
+    return _experiment(contacts, models, kind="short-term", **settings)
 
 
 def rollout(
@@ -79,7 +91,7 @@ def rollout(
 
     Models are as for `evaluate`. ``spread="si"`` adds the spread error.
     """
-    return _compare(contacts, models, kind="long-term", strategies=strategies, **settings)
+    return _experiment(contacts, models, kind="long-term", strategies=strategies, **settings)
 
 
 def tendencies(
@@ -162,6 +174,11 @@ def run(
     output = {"folder": out, "formats": listed(formats), "only": listed(only), "look": look}
     tables = _native.run(listed(specs), dict(set or {}), output, cache)
     return {name: frame(columns) for name, columns in tables.items()}
+
+
+def compare(a: Path, b: Path) -> Comparison:
+    """How the results folder `b` differs from `a`."""
+    return Comparison(*map(frame, _native.compare(a, b)))
 
 
 def measures() -> pd.DataFrame:

@@ -10,6 +10,7 @@ import re
 from pathlib import Path
 
 import linkcast
+import pandas as pd
 import pytest
 from linkcast import _native
 
@@ -21,8 +22,9 @@ SETTINGS = [key for key in EXPERIMENT if key in SCHEMA["properties"] and key != 
 PARAMETERS = [
     (form["properties"]["name"]["const"], key)
     for form in EXPERIMENT["models"]["items"]["anyOf"]
-    for key in form.get("properties", [])
-    if key not in ("name", "label", "strategies") and "name" in form["properties"]
+    if "name" in form.get("properties", [])
+    for key in form["properties"]
+    if key not in ("name", "label", "strategies")
 ]
 
 OTHER_VALUES = {
@@ -84,7 +86,11 @@ MEASURES = set(linkcast.measures().index) - {"targets", "starts", "window_steps"
 def measured(rows):
     """What was computed, without the columns that only repeat a setting."""
     return [
-        {key: f"{float(cell):.4g}" for key, cell in row.items() if key in MEASURES and is_number(cell)}
+        {
+            key: f"{float(cell):.4g}"
+            for key, cell in row.items()
+            if key in MEASURES and is_number(cell)
+        }
         for row in rows
     ]
 
@@ -114,8 +120,6 @@ def with_parameter(context, key, value):
 
 
 def run_spec(capfd, experiment, *flags):
-    import pandas as pd
-
     spec = f"datasets = {toml([{'path': os.fspath(DATA)}])}\nexperiments.e = {toml(experiment)}"
     Path("spec.toml").write_text(spec)
     printed(capfd, "run", "spec.toml", "--out=out", *flags)

@@ -3,11 +3,12 @@
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand};
+use linkcast_engine::kinds::Breakdown;
 use linkcast_rollout::Strategy;
 use linkcast_spec::Override;
 use linkcast_suite::contacts::Horizon;
 
-use crate::flags::{Changes, Drawing, General, Input, ProtocolFlags, Rollouts, Targets};
+use crate::flags::{Changes, Drawing, General, Input, ProtocolFlags, Rollouts, Targets, word};
 
 /// Predict temporal contact networks from their memory
 #[derive(Parser)]
@@ -71,6 +72,17 @@ pub enum Command {
         after_help = "Example:\n  linkcast verify experiments/ablations --against results/ablations"
     )]
     Verify(Verify),
+    /// Show what differs between two results folders, with paired intervals
+    #[command(after_help = "Example:\n  linkcast compare results out/reproduce")]
+    Compare {
+        /// The folder to start from
+        a: PathBuf,
+        /// The folder whose changes are shown
+        b: PathBuf,
+        /// The most changes to print; --json has them all
+        #[arg(long, value_name = "N", default_value_t = 40, conflicts_with = "json")]
+        top: usize,
+    },
     /// Run single tasks of specs into the cache, as a cluster job does
     #[command(
         after_help = "Example:\n  linkcast run sweep.toml --dry-run\n  linkcast task sweep.toml --id t3f09c1d2e4b5a678"
@@ -162,9 +174,12 @@ pub struct Memory {
 
 #[derive(Args)]
 pub struct Evaluate {
-    /// A model such as sd or lasso:alpha=1e-3; repeatable. Gains are paired against the first
+    /// A model such as sd, lasso:alpha=1e-3 or mine.py:PowerLaw; repeatable. Gains are paired against the first
     #[arg(long = "model", value_name = "MODEL", default_value = "sd")]
     pub models: Vec<String>,
+    /// Split the accuracy by target, by kind of contact or by hour of the day
+    #[arg(long, value_name = "WHAT", value_parser = word::<Breakdown>(&["target", "kind", "hour"]))]
+    pub by: Option<Breakdown>,
     #[command(flatten)]
     pub input: Input,
     #[command(flatten)]

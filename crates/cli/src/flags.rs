@@ -7,17 +7,18 @@ use anyhow::Result;
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use linkcast_engine::measures::RankingMeasure;
-use linkcast_engine::{Cache, Settings, Spread};
+use linkcast_engine::{Cache, Contender, Settings, Spread};
 use linkcast_figures::{Format, Look};
-use linkcast_io::{Binning, DateOrder, DecimalMark, Duration, ReadOptions, Source};
+use linkcast_io::{Binning, DateOrder, DecimalMark, Duration, ReadOptions};
 use linkcast_models::Area;
 use linkcast_network::Protocol;
-use linkcast_spec::Override;
+use linkcast_spec::{LoadPython, Override, Resources};
 use linkcast_suite::Workspace;
 use linkcast_suite::contacts::Contacts;
 use serde::de::{DeserializeOwned, IntoDeserializer};
 
 use crate::print;
+use crate::progress::Progress;
 
 #[derive(Args)]
 #[command(next_help_heading = "General")]
@@ -34,9 +35,21 @@ pub struct General {
     /// The folder of cached results, for commands that run specs
     #[arg(long, global = true, value_name = "DIR")]
     pub cache: Option<PathBuf>,
+    #[arg(skip)]
+    pub python: Option<LoadPython>,
 }
 
 impl General {
+    pub fn workspace(&self) -> Result<Workspace> {
+        let mut workspace = Workspace::find()?;
+        workspace.resources.python = self.python;
+        Ok(workspace)
+    }
+
+    pub fn contender(&self, typed: &str) -> Result<Contender> {
+        linkcast_spec::contender(typed, &Resources { python: self.python, ..Resources::default() })
+    }
+
     pub fn cache(&self, workspace: &Workspace) -> Cache {
         Cache(self.cache.clone().unwrap_or_else(|| workspace.cache.clone()))
     }
@@ -50,8 +63,8 @@ impl General {
 }
 
 /// Takes one of these words, as the value that a spec means by it.
-fn word<T: DeserializeOwned + Clone + Send + Sync + 'static>(
-    words: [&'static str; 2],
+pub fn word<T: DeserializeOwned + Clone + Send + Sync + 'static>(
+    words: &'static [&'static str],
 ) -> impl TypedValueParser<Value = T> {
     PossibleValuesParser::new(words).try_map(|word| {
         T::deserialize(word.into_deserializer()).map_err(|error: serde::de::value::Error| error)
@@ -60,7 +73,7 @@ fn word<T: DeserializeOwned + Clone + Send + Sync + 'static>(
 
 #[derive(Args)]
 pub struct Input {
-    /// A contact file: text, Parquet, gzip, zip or tar; `-` is standard input
+    /// A contact file (text, Parquet, gzip, zip or tar), `-` for standard input, or a name from the catalog such as Hospital
     pub file: PathBuf,
     #[command(flatten)]
     reading: Reading,
@@ -81,10 +94,10 @@ struct Reading {
     #[arg(long, value_name = "UNIT")]
     time_unit: Option<String>,
     /// The order of day and month in dates such as 01/02/2024
-    #[arg(long, value_name = "ORDER", value_parser = word::<DateOrder>(["dmy", "mdy"]))]
+    #[arg(long, value_name = "ORDER", value_parser = word::<DateOrder>(&["dmy", "mdy"]))]
     date_order: Option<DateOrder>,
     /// The decimal mark in times such as 1,020
-    #[arg(long, value_name = "MARK", value_parser = word::<DecimalMark>(["point", "comma"]))]
+    #[arg(long, value_name = "MARK", value_parser = word::<DecimalMark>(&["point", "comma"]))]
     decimal: Option<DecimalMark>,
     /// The encoding of text that is not UTF-8 and has no BOM, such as windows-1252
     #[arg(long, value_name = "NAME")]
@@ -116,7 +129,7 @@ impl Input {
             ReadOptions { columns, conditions, time_unit, date_order, decimal, encoding, member };
         let Steps { bin, align_bins, keep_empty } = &self.steps;
         let binning = Binning { bin: bin.clone(), aligned: *align_bins, keep_empty: *keep_empty };
-        let contacts = Contacts::load(Source::at(self.file.clone())?, options, binning)?;
+        let contacts = Contacts::open(self.file.clone(), options, binning, &Progress::new())?;
         contacts.notes.iter().for_each(|note| print::note(format_args!("note: {note}")));
         Ok(contacts)
     }
@@ -126,7 +139,7 @@ impl Input {
 #[command(next_help_heading = "Protocol")]
 pub struct ProtocolFlags {
     /// What may be known of the future [default: paper]
-    #[arg(long, value_name = "NAME", value_parser = word::<Protocol>(["paper", "past-only"]))]
+    #[arg(long, value_name = "NAME", value_parser = word::<Protocol>(&["paper", "past-only"]))]
     protocol: Option<Protocol>,
     /// The steps that a model sees, as a share of all steps [default: 0.5]
     #[arg(long, value_name = "SHARE", conflicts_with = "window_steps", value_parser = share)]
@@ -162,7 +175,7 @@ pub struct Targets {
     #[arg(long, value_name = "N")]
     k: Option<usize>,
     /// How AUPR is taken [default: average-precision]
-    #[arg(long, value_name = "RULE", value_parser = word::<Area>(["average-precision", "trapezoid"]))]
+    #[arg(long, value_name = "RULE", value_parser = word::<Area>(&["average-precision", "trapezoid"]))]
     area: Option<Area>,
 }
 
@@ -193,7 +206,7 @@ pub struct Rollouts {
     #[arg(long, value_name = "N")]
     members: Option<usize>,
     /// Also compare epidemics on the real and the predicted contacts: SI, or --spread=sir
-    #[arg(long, value_name = "KIND", num_args = 0..=1, require_equals = true, default_missing_value = "si", value_parser = word::<Spread>(["si", "sir"]))]
+    #[arg(long, value_name = "KIND", num_args = 0..=1, require_equals = true, default_missing_value = "si", value_parser = word::<Spread>(&["si", "sir"]))]
     spread: Option<Spread>,
     /// The probability that a contact infects [default: 0.1]
     #[arg(long, value_name = "P", value_parser = share)]
@@ -245,6 +258,9 @@ pub struct Changes {
     /// Override a setting (targets=100), a model parameter (sd.tau=[0.1,1]) or any dotted key; repeatable
     #[arg(long = "set", value_name = "KEY=VALUE")]
     overrides: Vec<Override>,
+    /// Add a model, such as mine.py:PowerLaw, to every experiment; repeatable
+    #[arg(long = "model", value_name = "MODEL")]
+    more_models: Vec<String>,
     /// The width of a step, for every data set
     #[arg(long, value_name = "WIDTH")]
     bin: Option<Duration>,
@@ -258,7 +274,14 @@ impl Changes {
         let flags = Settings { bin: self.bin.clone(), ..self.protocol.settings() };
         // Scripts give every command their seed, whether or not it draws anything.
         let seed = Override::of(&general.settings(&[])).into_iter().map(Override::preset);
-        Override::of(&flags).into_iter().chain(seed).chain(self.overrides.clone()).collect()
+        let models =
+            (!self.more_models.is_empty()).then(|| Override::more_models(&self.more_models));
+        Override::of(&flags)
+            .into_iter()
+            .chain(models)
+            .chain(seed)
+            .chain(self.overrides.clone())
+            .collect()
     }
 }
 

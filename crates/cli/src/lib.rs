@@ -17,19 +17,29 @@ use std::ffi::OsString;
 use std::io::ErrorKind;
 
 use clap::Parser;
+use linkcast_spec::LoadPython;
 
 /// What a shell reports for a program that a closed pipe has stopped.
 const CLOSED_PIPE: u8 = 141;
 
 /// Runs a command line, the program's name first, and returns its exit code.
 pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {
-    let arguments = match arguments::Arguments::try_parse_from(arguments) {
+    run_with(arguments, None)
+}
+
+/// The same, with a way to load Python models.
+pub fn run_with(
+    arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>,
+    python: Option<LoadPython>,
+) -> u8 {
+    let mut arguments = match arguments::Arguments::try_parse_from(arguments) {
         Ok(arguments) => arguments,
         Err(error) => {
             _ = error.print();
             return error.exit_code() as u8;
         }
     };
+    arguments.general.python = python;
     match commands::run(arguments) {
         Ok(()) => 0,
         Err(error)

@@ -1,12 +1,16 @@
 use std::sync::OnceLock;
 
 use linkcast_io::{Loaded, RowCounts};
-use linkcast_network::{Clock, Network, Protocol};
+use linkcast_network::{Clock, Network, Notation, Protocol};
 use linkcast_tables::Cell;
+
+use crate::Description;
 
 /// A data set in one binning, ready for tasks.
 #[derive(Debug)]
 pub struct Data {
+    /// What it is.
+    pub description: Description,
     /// Its contacts.
     pub network: Network,
     /// What became of the rows that they were read from.
@@ -15,13 +19,31 @@ pub struct Data {
     digest: OnceLock<String>,
 }
 
-impl From<Loaded> for Data {
-    fn from(Loaded { network, rows }: Loaded) -> Self {
-        Self { network, rows, past_only: OnceLock::new(), digest: OnceLock::new() }
-    }
-}
-
 impl Data {
+    pub(crate) fn new(description: &Description, Loaded { network, rows }: Loaded) -> Self {
+        Self {
+            description: description.clone(),
+            network,
+            rows,
+            past_only: OnceLock::new(),
+            digest: OnceLock::new(),
+        }
+    }
+
+    /// The local hour of the day of a step, from 0 to 23, if its times have a known unit.
+    pub(crate) fn hour(&self, step: usize) -> Option<usize> {
+        let (clock, time) = (self.network.clock(), self.network.times()[step]);
+        let day = clock.day()?;
+        let zone = if let Notation::DateTime(Some(offset)) = clock.notation {
+            f64::from(offset) / 3600.0
+        } else {
+            0.0
+        };
+        let hours =
+            time.rem_euclid(day) as f64 * 24.0 / day as f64 + zone + self.description.hour_at_zero;
+        Some(hours.rem_euclid(24.0) as usize)
+    }
+
     /// The network as a protocol presents it.
     pub fn under(&self, protocol: Protocol) -> &Network {
         match protocol {

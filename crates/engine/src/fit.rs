@@ -11,11 +11,13 @@ use crate::evaluation::{Steps, cut_into_tasks};
 use crate::queue::{Requests, Ticket};
 use crate::search::{Found, Search};
 use crate::task::{Runner, Task};
-use crate::{Contender, Data, Predictor, Viewpoint, Watch};
+use crate::{Contender, Data, Predictor, Setup, Viewpoint, Watch};
 
 #[derive(Serialize)]
 pub struct Fit {
     predictor: Predictor,
+    /// Of what an outside model reads for this data set.
+    digest: String,
     search: Option<Ticket<Search>>,
     protocol: Protocol,
     window: usize,
@@ -45,12 +47,17 @@ impl<T: Task> Tickets<T> {
         let queue_one = |requests: &mut Requests<'_>, contender: &Contender| {
             let predictor = &contender.predictor;
             predictor.built_in().map(|model| model.check_window(*window)).transpose()?;
+            let digest = match predictor {
+                Predictor::BuiltIn(_) => String::new(),
+                Predictor::Outside(model) => model.digest_on(&requests.data.description)?,
+            };
             let search =
                 Search::of(predictor, viewpoint, area, &requests.data.network, *window, sampled[0]);
             let search = search.map(|search| requests.add(search, None));
             let add = |steps: &[usize]| {
                 let fit = Fit {
                     predictor: predictor.clone(),
+                    digest: digest.clone(),
                     search: search.clone(),
                     protocol,
                     window: *window,
@@ -105,7 +112,8 @@ impl Fit {
         let model = match self.settled()? {
             Predictor::BuiltIn(model) => model.build(self.window, self.seed)?,
             Predictor::Outside(model) => {
-                model.build(network, self.window, self.seed, &self.steps)?
+                let Self { window, seed, ref steps, .. } = *self;
+                model.build(Setup { dataset: &data.description, network, window, seed, steps })?
             }
         };
         Ok(Walk::new(network, model, self.window))
@@ -144,8 +152,16 @@ pub fn fitted_at<'a>(
         Search::of(predictor, viewpoint, Area::default(), &data.network, window, evaluated_from);
     let found = search.map(|search| Runner::new(None, watch).run(&search, data)).transpose()?;
     let predictor = settled(predictor, found.as_ref())?;
-    let mut walk =
-        Fit { predictor, search: None, protocol, window, seed, steps: vec![step] }.walk(data)?;
+    let mut walk = Fit {
+        predictor,
+        digest: String::new(),
+        search: None,
+        protocol,
+        window,
+        seed,
+        steps: vec![step],
+    }
+    .walk(data)?;
     walk.advance_to(step)?;
     Ok(walk)
 }

@@ -7,7 +7,7 @@ use indexmap::IndexSet;
 use linkcast_tables::{Key, Measure, Row, TableBuilder};
 
 use crate::queue::{Requests, describe};
-use crate::{Contender, Description, Reader};
+use crate::{Contender, Reader};
 
 /// Reads the settings that a kind has.
 type Prepare = fn(&mut Reader<'_>, Arc<[Contender]>) -> Arc<dyn Procedure>;
@@ -88,8 +88,7 @@ pub(crate) trait Procedure: Send + Sync {
     fn layouts(&self) -> Vec<Layout>;
 
     /// Queues its tasks.
-    fn queue(&self, dataset: &Description, requests: &mut Requests<'_>)
-    -> Result<Box<dyn Pending>>;
+    fn queue(&self, requests: &mut Requests<'_>) -> Result<Box<dyn Pending>>;
 }
 
 /// A case whose tasks are queued.

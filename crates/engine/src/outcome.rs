@@ -4,14 +4,14 @@ use anyhow::{Context, Result, ensure};
 use indexmap::IndexMap;
 use linkcast_tables::ResultTable;
 
-use crate::{Data, Description};
+use crate::Data;
 
 /// The results of a study.
 pub struct Outcome {
     /// Each experiment's main table, and those of its others that were wanted, by name.
     pub tables: IndexMap<String, ResultTable>,
-    /// The data sets that could be had.
-    pub data: Vec<UsedData>,
+    /// The data sets that could be had, each in the first binning that was used.
+    pub data: Vec<Arc<Data>>,
     /// One message for each that could not.
     pub missing: Vec<String>,
     /// One message for each model or case that failed. The tables hold all the others.
@@ -22,14 +22,6 @@ pub struct Outcome {
     pub computed: usize,
     /// The number of tasks that came from the cache.
     pub cached: usize,
-}
-
-/// A data set of a study, in the first binning that it used.
-pub struct UsedData {
-    /// What it is.
-    pub description: Description,
-    /// Its contacts.
-    pub data: Arc<Data>,
 }
 
 impl Outcome {

@@ -8,22 +8,34 @@ use linkcast_rollout::{REPEATED, Strategy};
 use linkcast_tables::Key;
 use serde::{Serialize, Serializer};
 
-use crate::Data;
+use crate::{Data, Description};
 
 /// A model that is not in the registry, such as a Python class or a file of predictions.
 pub trait OutsideModel: Debug + Send + Sync {
     /// Text that differs between any two models that could give different scores.
     fn identity(&self) -> String;
 
-    /// The model for a network as the protocol numbers it, which will be fitted at these `steps`.
-    /// It may look at the network to name links and steps, and must not pass its future on.
-    fn build(
-        &self,
-        network: &Network,
-        window: usize,
-        seed: u64,
-        steps: &[usize],
-    ) -> Result<Box<dyn Model>>;
+    /// A digest of whatever else decides its scores on one data set, for the cache.
+    fn digest_on(&self, _dataset: &Description) -> Result<String> {
+        Ok(String::new())
+    }
+
+    /// The model, before its first step.
+    fn build(&self, setup: Setup<'_>) -> Result<Box<dyn Model>>;
+}
+
+/// What an [`OutsideModel`] is built for.
+pub struct Setup<'a> {
+    /// The data set.
+    pub dataset: &'a Description,
+    /// Its network as the protocol numbers it, for naming links and steps. Its future must not be passed on.
+    pub network: &'a Network,
+    /// L.
+    pub window: usize,
+    /// The setting `seed`.
+    pub seed: u64,
+    /// The steps at which the model will be fitted.
+    pub steps: &'a [usize],
 }
 
 /// Where a model comes from.

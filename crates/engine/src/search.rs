@@ -72,7 +72,10 @@ impl Search {
             Protocol::Paper => first..network.step_count(),
             Protocol::PastOnly => first.max(2) / 2..first.max(2),
         };
-        let targets = evenly_spaced(steps.start, steps.end - 1, rule.targets);
+        let contacts_per_step =
+            network.snapshots().during(steps.clone()).len() as f64 / steps.len() as f64;
+        let targets =
+            evenly_spaced(steps.start, steps.end - 1, rule.target_count(contacts_per_step));
         let scoring = Scoring { protocol, window: window.min(steps.start), seed, area, targets };
         Some(Self { model: model.clone(), rule, scoring })
     }

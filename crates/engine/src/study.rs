@@ -11,14 +11,14 @@ use linkcast_tables::{Key, TableBuilder};
 use crate::kind::{Pending, Sheets};
 use crate::queue::{Entry, Queue, describe};
 use crate::task::{Runner, in_parallel};
-use crate::{Cache, Case, Experiment, Outcome, Stage, UsedData, Watch};
+use crate::{Cache, Case, Data, Experiment, Outcome, Stage, Watch};
 
 /// Experiments whose data has been read, as far as it could be had, and whose tasks are queued.
 #[derive(Default)]
 pub struct Study {
     experiments: Vec<QueuedExperiment>,
     queue: Queue,
-    data: Vec<UsedData>,
+    data: Vec<Arc<Data>>,
     missing: IndexSet<String>,
 }
 
@@ -95,15 +95,14 @@ impl Study {
         locations: Option<&Locations>,
         watch: &dyn Watch,
     ) -> Option<QueuedCase> {
-        let (description, data) =
-            (&case.dataset.description, case.dataset.binned(&case.binning, locations, watch));
+        let data = case.dataset.binned(&case.binning, locations, watch);
         let data = data.map_err(|error| self.missing.insert(format!("{error:#}"))).ok()?;
-        if self.data.iter().all(|used| used.description != *description) {
-            self.data.push(UsedData { description: description.clone(), data: data.clone() });
+        if self.data.iter().all(|used| used.description != data.description) {
+            self.data.push(data.clone());
         }
-        let pending = self.queue.on_behalf_of(describe(&case.keys), &data, |requests| {
-            case.procedure.queue(description, requests)
-        })?;
+        let pending = self
+            .queue
+            .on_behalf_of(describe(&case.keys), &data, |requests| case.procedure.queue(requests))?;
         Some(QueuedCase { keys: case.keys, pending })
     }
 

@@ -41,6 +41,9 @@ pub struct CatalogEntry {
     pub contact: String,
     /// Where it was recorded.
     pub place: String,
+    /// The local hour of the day at its time 0.
+    #[serde(default)]
+    pub hour_at_zero: f64,
     /// Its licence.
     pub licence: String,
     /// Whom to credit.

@@ -35,14 +35,17 @@ impl fmt::Display for Source {
 }
 
 impl Source {
-    /// The file at this path; `-` is standard input, which is read to its end.
+    /// The file at this path. A pipe, or `-` for standard input, can be read only once, so it is read here.
     pub fn at(path: PathBuf) -> crate::Result<Self> {
-        if path.as_os_str() != "-" {
-            return Ok(Self::Path(path));
-        }
-        let name = "standard input";
-        let bytes = read_all(io::stdin()).map_err(|error| crate::Error::at(name, error))?;
-        Ok(Self::Bytes { name: name.into(), bytes: bytes.into() })
+        let (name, read) = match () {
+            () if path.as_os_str() == "-" => ("standard input".into(), read_all(io::stdin())),
+            () if path.is_file() || !path.exists() => return Ok(Self::Path(path)),
+            () => (path.display().to_string(), std::fs::File::open(&path).and_then(read_all)),
+        };
+        Ok(Self::Bytes {
+            bytes: read.map_err(|error| crate::Error::at(&name, error))?.into(),
+            name,
+        })
     }
 
     /// Hands the unpacked content to `consume`. In an archive, `member` picks a file by name.

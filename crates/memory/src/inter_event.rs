@@ -104,6 +104,17 @@ impl Histogram {
         widest
     }
 
+    /// The same distance to a memoryless process with the same mean, whose times are geometric.
+    pub fn distance_to_memoryless(&self) -> f64 {
+        let (total, stays_idle) = (self.total(), 1.0 - 1.0 / self.mean());
+        let (mut longer, mut widest) = (1.0, f64::NAN);
+        for (time, &count) in self.0.iter().enumerate() {
+            longer -= count as f64 / total;
+            widest = widest.max((longer - stays_idle.powi(time as i32)).abs());
+        }
+        widest
+    }
+
     /// The probability density in logarithmic bins. Empty bins are left out.
     pub fn density(&self) -> Vec<DensityBin> {
         let (mut points, mut low, total) = (Vec::new(), 1, self.total());

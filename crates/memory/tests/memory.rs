@@ -79,3 +79,10 @@ proptest! {
         prop_assert_eq!(times.groups.map(|group| group.0).to_vec(), expected);
     }
 }
+
+#[test]
+fn the_distance_to_a_memoryless_process_is_worked_by_hand() {
+    // All times are 2. A geometric time with that mean is 1 half of the time.
+    assert_eq!(linkcast_memory::Histogram(vec![0, 0, 9]).distance_to_memoryless(), 0.5);
+    assert_eq!(linkcast_memory::Histogram(vec![0, 9]).distance_to_memoryless(), 0.0);
+}

@@ -34,6 +34,6 @@ pub use entry::{Entry, FittedValue, Recipe, Workload};
 pub use model::{Error, Model, Step};
 pub use paper::lasso::search::AlphaSearch;
 pub use parameter::Parameter;
-pub use precision::{Area, Ranks, Standing};
+pub use precision::{Area, Precisions, Ranks, Standing};
 pub use spec::{ModelSpec, ParameterValue};
 pub use walk::Walk;

@@ -36,6 +36,22 @@ pub struct Standing {
     pub negatives_above: usize,
 }
 
+/// The precision at each positive of one ranking.
+pub struct Precisions {
+    /// Their mean: the area under the precision-recall curve.
+    pub area: f64,
+    /// The positives' distinct scores, ascending.
+    thresholds: Vec<f64>,
+    at_thresholds: Vec<f64>,
+}
+
+impl Precisions {
+    /// The precision at a positive of this score.
+    pub fn at(&self, score: f64) -> f64 {
+        self.at_thresholds[self.thresholds.partition_point(|&threshold| threshold < score)]
+    }
+}
+
 impl Area {
     /// Its name in specs and tables.
     pub fn name(self) -> &'static str {
@@ -78,9 +94,13 @@ impl Ranks {
     }
 
     /// The area under the precision-recall curve; NaN without positives.
-    ///
-    /// A positive beyond the end of `scores` was no candidate, and adds precision 0.
     pub fn area(&mut self, rule: Area, scores: &[f64], positives: &[LinkId]) -> f64 {
+        self.precisions(rule, scores, positives).area
+    }
+
+    /// That area, and what each positive adds to it. A positive beyond the end of `scores` was no
+    /// candidate, and adds precision 0.
+    pub fn precisions(&mut self, rule: Area, scores: &[f64], positives: &[LinkId]) -> Precisions {
         let found = sorted_scores(scores, positives);
         let levels: Vec<&[f64]> = found.chunk_by(|a, b| a == b).collect();
         let thresholds: Vec<f64> = levels.iter().map(|level| level[0]).collect();
@@ -88,7 +108,7 @@ impl Ranks {
         let exceeding = (rule == Area::Trapezoid).then(|| {
             self.count_reaching(scores, &thresholds.iter().map(|t| t.next_up()).collect::<Vec<_>>())
         });
-        let (mut hits, mut area) = (0, 0.0);
+        let (mut hits, mut area, mut at_thresholds) = (0, 0.0, vec![0.0; levels.len()]);
         for (at, level) in levels.iter().enumerate().rev() {
             let precision = (hits + level.len()) as f64 / reaching[at] as f64;
             let before = match exceeding.as_ref().map(|counts| counts[at]) {
@@ -97,9 +117,10 @@ impl Ranks {
                 Some(above) => hits as f64 / above as f64,
             };
             area += level.len() as f64 * (before + precision) / 2.0;
+            at_thresholds[at] = (before + precision) / 2.0;
             hits += level.len();
         }
-        area / positives.len() as f64
+        Precisions { area: area / positives.len() as f64, thresholds, at_thresholds }
     }
 
     fn count_reaching(&mut self, scores: &[f64], thresholds: &[f64]) -> Vec<usize> {

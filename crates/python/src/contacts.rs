@@ -5,12 +5,13 @@ use linkcast_engine::{Cache, Contender, Predictor, Watch};
 use linkcast_io::{Binning, Source};
 use linkcast_network::Notation;
 use linkcast_spec::{Draft, parse_keywords, settings_of};
-use linkcast_suite::Workspace;
+
 use linkcast_suite::contacts::{self, CANDIDATE_COLUMNS, ForecastOptions};
 use linkcast_tables::DataFrame;
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 
+use crate::class::workspace;
 use crate::convert::{Columns, Keywords, columns, columns_of_rows, tables};
 use crate::model::{PythonModel, Raised};
 use crate::work::interruptible;
@@ -41,14 +42,14 @@ struct ModelObject {
 
 #[derive(FromPyObject)]
 enum NamedModel {
-    BuiltIn(String),
+    Typed(String),
     Object(ModelObject),
 }
 
 impl NamedModel {
     fn contender(self, raised: &Raised) -> anyhow::Result<Contender> {
         match self {
-            Self::BuiltIn(typed) => Contender::built_in(&typed),
+            Self::Typed(typed) => linkcast_spec::contender(&typed, &workspace()?.resources),
             Self::Object(ModelObject { name, start }) => {
                 let model = PythonModel::new(format!("object {name}"), start, Some(raised.clone()));
                 Ok(Contender::new(name, Predictor::Outside(Arc::new(model))))
@@ -98,11 +99,20 @@ impl Contacts {
     ) -> PyResult<Self> {
         interruptible(py, |watch| {
             let binning = Binning { bin: bin.map(str::parse).transpose()?, aligned, keep_empty };
-            let contacts =
-                contacts::Contacts::load(input.into(), parse_keywords(reading.0)?, binning)?;
+            let options = parse_keywords(reading.0)?;
+            let contacts = match input {
+                Input::Path(path) => contacts::Contacts::open(path, options, binning, watch),
+                text => contacts::Contacts::load(text.into(), options, binning),
+            }?;
             warn_of(&contacts.notes, watch);
             Ok(Self(contacts))
         })
+    }
+
+    /// Whether the catalog has a data set of this name.
+    #[staticmethod]
+    fn is_in_catalog(py: Python<'_>, name: &str) -> PyResult<bool> {
+        interruptible(py, |_| Ok(workspace()?.resources.catalog.find(name).is_some()))
     }
 
     fn inspect(&self, py: Python<'_>) -> PyResult<String> {
@@ -124,13 +134,15 @@ impl Contacts {
         py: Python<'py>,
         keywords: Keywords,
         objects: Vec<NamedModel>,
+        by: Option<String>,
     ) -> PyResult<Columns<'py>> {
         let table = with_models(py, |raised, watch| {
-            let mut draft = Draft::from_keywords(keywords.0)?;
+            let mut draft = Draft::from_keywords(keywords.0, &workspace()?.resources)?;
             for object in objects {
                 draft.add(object.contender(raised)?);
             }
-            let measured = self.0.clone().measure(&draft, watch)?;
+            let by = by.map(|name| toml::Value::from(name).try_into()).transpose()?;
+            let measured = self.0.clone().measure(&draft, by, watch)?;
             measured.outcome.ensure_complete()?;
             Ok(measured.table)
         })?;
@@ -215,7 +227,7 @@ impl Contacts {
         overrides: Keywords,
     ) -> PyResult<Columns<'py>> {
         let analysis = interruptible(py, |watch| {
-            let workspace = Workspace::find()?;
+            let workspace = workspace()?;
             let cache = Cache(workspace.cache.clone());
             let analysis =
                 self.0.analyze(&overrides.overrides(), &out, workspace, &cache, watch)?;

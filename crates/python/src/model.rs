@@ -2,9 +2,9 @@
 
 use std::sync::{Arc, OnceLock};
 
-use linkcast_engine::OutsideModel;
+use linkcast_engine::{OutsideModel, Setup};
 use linkcast_models::{Error, Model, Step};
-use linkcast_network::{Graph, LinkId, Network};
+use linkcast_network::{Graph, LinkId};
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 
@@ -25,10 +25,12 @@ impl PythonModel {
     }
 }
 
-/// An exception as Python would print it.
+/// An exception, with the part of its traceback that lies in the model's own code.
 pub fn with_traceback(py: Python<'_>, error: &PyErr) -> String {
-    let traceback = error.traceback(py).and_then(|traceback| traceback.format().ok());
-    format!("{error}\n{}", traceback.unwrap_or_default()).trim_end().into()
+    let explained = py
+        .import("linkcast._driver")
+        .and_then(|driver| driver.call_method1("explained", (error.clone_ref(py),))?.extract());
+    explained.unwrap_or_else(|_| error.to_string())
 }
 
 impl OutsideModel for PythonModel {
@@ -38,10 +40,7 @@ impl OutsideModel for PythonModel {
 
     fn build(
         &self,
-        network: &Network,
-        window: usize,
-        seed: u64,
-        _: &[usize],
+        Setup { network, window, seed, .. }: Setup<'_>,
     ) -> anyhow::Result<Box<dyn Model>> {
         let failure = Failure { message: Arc::default(), raised: self.raised.clone() };
         let started = failure.guard(|py| {

@@ -3,11 +3,12 @@ use std::path::PathBuf;
 use linkcast_engine::Cache;
 use linkcast_figures::Format;
 use linkcast_spec::{SpecSource, parse_keywords};
-use linkcast_suite::{Request, Run, Workspace};
+use linkcast_suite::{Request, Run};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
-use crate::convert::{Keywords, tables};
+use crate::class::workspace;
+use crate::convert::{Columns, Keywords, columns, tables};
 use crate::work::interruptible;
 
 /// What to write, and where.
@@ -40,7 +41,7 @@ pub fn run(
             .map(|name| name.parse().map_err(anyhow::Error::msg))
             .collect::<Result<_, _>>()?;
         let (specs, look, workspace) =
-            (SpecSource::all_at(&specs)?, parse_keywords(look.0)?, Workspace::find()?);
+            (SpecSource::all_at(&specs)?, parse_keywords(look.0)?, workspace()?);
         let request = Request {
             specs,
             overrides: overrides.overrides(),
@@ -63,5 +64,16 @@ pub fn run(
 /// The declarations of the measures that experiments give, as JSON.
 #[pyfunction]
 pub fn measures(py: Python<'_>) -> PyResult<String> {
-    interruptible(py, |_| Ok(serde_json::to_string(&linkcast_suite::all_measures()?)?))
+    interruptible(py, |_| Ok(serde_json::to_string(&linkcast_suite::all_measures())?))
+}
+
+/// The settings that differ between two results folders, and the changes.
+#[pyfunction]
+pub fn compare(py: Python<'_>, a: PathBuf, b: PathBuf) -> PyResult<[Columns<'_>; 2]> {
+    let comparison = interruptible(py, |watch| {
+        let comparison = linkcast_suite::compare(&a, &b)?;
+        comparison.notes.iter().for_each(|note| watch.warn(note));
+        Ok(comparison)
+    })?;
+    Ok([columns(py, &comparison.settings)?, columns(py, &comparison.changes)?])
 }

@@ -28,7 +28,8 @@ struct Precedence {
 
 fn best_first(a: &Candidate, b: &Candidate) -> Ordering {
     let (first, second) = (a.precedence, b.precedence);
-    b.score.total_cmp(&a.score)
+    b.score
+        .total_cmp(&a.score)
         .then_with(|| second.earlier_score.total_cmp(&first.earlier_score))
         .then(first.turn.cmp(&second.turn))
 }
@@ -42,10 +43,18 @@ impl Ranking {
     /// The `count` best links, best first; all of them where there are fewer.
     pub fn top(&mut self, scores: &[f64], count: usize) -> Vec<LinkId> {
         let seed = self.seed;
-        self.top_by(scores, count, |link| Precedence { earlier_score: 0.0, turn: seeded_turn(seed, link) })
+        self.top_by(scores, count, |link| Precedence {
+            earlier_score: 0.0,
+            turn: seeded_turn(seed, link),
+        })
     }
 
-    fn top_by(&mut self, scores: &[f64], count: usize, precedence: impl Fn(LinkId) -> Precedence) -> Vec<LinkId> {
+    fn top_by(
+        &mut self,
+        scores: &[f64],
+        count: usize,
+        precedence: impl Fn(LinkId) -> Precedence,
+    ) -> Vec<LinkId> {
         // The previous winners bound the new cut from below, so that one scan finds few others.
         self.best.retain(|winner| (winner.link as usize) < scores.len());
         self.best.iter_mut().for_each(|winner| winner.score = scores[winner.link as usize] + 0.0);
@@ -60,7 +69,11 @@ impl Ranking {
             next = scores.len().min(first + CHUNK);
             for (&score, link) in scores[first..next].iter().zip(first as LinkId..) {
                 if score >= cut {
-                    self.best.push(Candidate { score: score + 0.0, precedence: precedence(link), link });
+                    self.best.push(Candidate {
+                        score: score + 0.0,
+                        precedence: precedence(link),
+                        link,
+                    });
                 }
             }
             if self.best.len() > 4 * kept + 32 {
@@ -110,7 +123,12 @@ impl SteadyRanking {
     /// Begins with these scores, of which no step will pick more than `most`.
     pub fn new(seed: u64, scores: &[f64], most: usize) -> Self {
         let turns = (0..scores.len() as LinkId).map(|link| seeded_turn(seed, link)).collect();
-        let mut steady = Self { ranking: Ranking::new(seed), earlier_scores: scores.into(), turns, first_turn: 0 };
+        let mut steady = Self {
+            ranking: Ranking::new(seed),
+            earlier_scores: scores.into(),
+            turns,
+            first_turn: 0,
+        };
         steady.top(&mut scores.to_vec(), most);
         steady
     }
@@ -118,7 +136,10 @@ impl SteadyRanking {
     /// The `count` best links. It keeps the scores, and leaves a buffer for the next ones in their place.
     pub fn top(&mut self, scores: &mut Vec<f64>, count: usize) -> Vec<LinkId> {
         let Self { ranking, earlier_scores, turns, first_turn } = self;
-        let best = ranking.top_by(scores, count, |link| Precedence { earlier_score: earlier_scores[link as usize] + 0.0, turn: turns[link as usize] });
+        let best = ranking.top_by(scores, count, |link| Precedence {
+            earlier_score: earlier_scores[link as usize] + 0.0,
+            turn: turns[link as usize],
+        });
         for leader in ranking.best.iter().rev() {
             *first_turn -= 1;
             turns[leader.link as usize] = *first_turn;

@@ -83,7 +83,9 @@ pub struct Check {
     /// The columns that both sides must share; `dataset` by default.
     #[serde(default = "per_dataset")]
     pub per: Vec<String>,
-    /// The margin of `close` and `no-worse`, or the limit of `below`.
+    /// A key to average each side over before they are compared.
+    pub mean_over: Option<String>,
+    /// The margin of `close` and `no-worse`, or the limit of `below` and `above`.
     #[serde(default = "default_margin")]
     pub margin: f64,
     /// Whether to compare magnitudes.
@@ -113,6 +115,8 @@ pub enum Test {
     Greater,
     /// `a` is below the margin.
     Below,
+    /// `a` is above the margin.
+    Above,
     /// Spearman's rho over the `per` groups is positive. Undecided, whatever its sign, unless its exact p is below 0.05.
     Correlates,
 }

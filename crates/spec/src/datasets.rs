@@ -86,6 +86,7 @@ fn read(value: &Value, place: &Place, catalog: &Catalog) -> Result<Description> 
         binning: Binning { bin: spec.bin, aligned: spec.align_bins, keep_empty: spec.keep_empty },
         contact: spec.contact.or(usual.contact),
         place: spec.place.or(usual.place),
+        hour_at_zero: spec.hour_at_zero.unwrap_or(usual.hour_at_zero),
         origin: usual.origin,
     })
 }

@@ -40,6 +40,9 @@ pub struct Spec {
     /// Names from the catalog, or tables that describe a file.
     #[schemars(with = "Vec<DatasetEntry>")]
     pub datasets: Vec<Value>,
+    /// Models to add to every experiment that has any, after its own.
+    #[schemars(schema_with = "parts::models")]
+    pub more_models: Vec<Value>,
     /// What figures and pages call a column or a value.
     pub labels: IndexMap<String, String>,
     /// The experiments, by name. Each gives a table of that name.
@@ -109,6 +112,8 @@ pub struct DatasetSpec {
     pub contact: Option<String>,
     /// Where it was recorded, for the same table.
     pub place: Option<String>,
+    /// The local hour of the day at time 0, for accuracy by hour.
+    pub hour_at_zero: Option<f64>,
     /// How to read the file.
     #[serde(flatten)]
     #[schemars(with = "ReadOptions")]

@@ -8,8 +8,9 @@ use linkcast_engine::kinds::KINDS;
 use linkcast_engine::{Case, Contender, Dataset, Experiment, Kind, Settings};
 use toml::Table;
 
+use crate::Resources;
 use crate::document::ExperimentSpec;
-use crate::models::{self, ModelSweep};
+use crate::models::{self, ModelSweep, MoreModels};
 use crate::origin::Place;
 use crate::schema::SweptSettings;
 use crate::sweep::{MAX_TASKS, Sweep, combinations, size};
@@ -22,6 +23,7 @@ pub struct Draft {
     fixed: Settings,
     /// From a spec or from keywords.
     sweeps: Vec<Sweep<Settings>>,
+    resources: Resources,
     place: Place,
 }
 
@@ -57,23 +59,32 @@ impl Draft {
     /// An experiment from flags.
     pub fn new(kind: &'static Kind, contenders: Vec<Contender>, settings: Settings) -> Self {
         let models = contenders.into_iter().map(ModelSweep::from).collect();
-        Self { kind, models, fixed: settings, sweeps: Vec::new(), place: Place::default() }
+        Self {
+            kind,
+            models,
+            fixed: settings,
+            sweeps: Vec::new(),
+            resources: Resources::default(),
+            place: Place::default(),
+        }
     }
 
     /// An experiment from keywords, which are those of a spec's `[experiments.NAME]` but for the data.
-    pub fn from_keywords(keywords: Table) -> Result<Self> {
+    pub fn from_keywords(keywords: Table, resources: &Resources) -> Result<Self> {
         let spec: ExperimentSpec = Place::default().parse(&keywords.into())?;
         ensure!(
             spec.datasets.is_none(),
             "`datasets` has no effect here, where the contacts are given"
         );
-        Self::from_spec(&spec, &[], &Place::default())
+        Self::from_spec(&spec, &[], &MoreModels::default(), resources, &Place::default())
     }
 
     /// A spec's experiment, which takes the `common` settings unless it has its own.
     pub(crate) fn from_spec(
         spec: &ExperimentSpec,
         common: &[Sweep<Settings>],
+        more_models: &MoreModels<'_>,
+        resources: &Resources,
         place: &Place,
     ) -> Result<Self> {
         let name = spec.kind.as_deref().unwrap_or(KINDS[0].name);
@@ -92,8 +103,16 @@ impl Draft {
         let mut sweeps: Vec<_> =
             common.iter().filter(|sweep| !is_replaced(&sweep.key)).cloned().collect();
         sweeps.extend(Sweep::read_all::<ExperimentSpec>(&spec.settings, place)?);
-        let models = models::read_all(kind, &spec.models, spec.strategies.as_ref(), place)?;
-        Ok(Self { kind, models, fixed: Settings::default(), sweeps, place: place.clone() })
+        let models =
+            models::read_all(kind, &spec.models, spec.strategies.as_ref(), more_models, place)?;
+        Ok(Self {
+            kind,
+            models,
+            fixed: Settings::default(),
+            sweeps,
+            resources: resources.clone(),
+            place: place.clone(),
+        })
     }
 
     /// Adds a model after the others.
@@ -159,7 +178,7 @@ impl Draft {
     fn contenders(&self) -> Result<Arc<[Contender]>> {
         let mut by_keys = IndexMap::new();
         for model in &self.models {
-            for mut contender in model.contenders()? {
+            for mut contender in model.contenders(&self.resources)? {
                 let mut named = IndexSet::new();
                 contender.strategies.retain(|strategy| named.insert(strategy.name));
                 if *by_keys

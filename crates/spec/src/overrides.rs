@@ -8,11 +8,12 @@ use linkcast_engine::Settings;
 use linkcast_models::registry::MODELS;
 use toml::{Table, Value};
 
+use crate::model_source::{CLASS_MARK, usual_label};
 use crate::origin::{Change, Origin};
 use crate::sweep::{is_sweep, listed, to_toml};
 
 /// The keys whose values are lists that an experiment holds.
-const LISTS: [&str; 3] = ["datasets", "models", "strategies"];
+const LISTS: [&str; 4] = ["datasets", "models", "more_models", "strategies"];
 /// The top-level tables of a spec.
 const SECTIONS: [&str; 5] = ["experiments", "tables", "figures", "claims", "labels"];
 
@@ -92,6 +93,11 @@ impl Override {
         Self { is_preset: true, ..self }
     }
 
+    /// Adds models to every experiment.
+    pub fn more_models(typed: &[String]) -> Self {
+        Self::new("more_models", typed.to_vec().into())
+    }
+
     /// One for each setting that is given.
     pub fn of(settings: &Settings) -> Vec<Self> {
         let of = |key: linkcast_tables::Key| match Settings::LISTS.contains(&key.name.as_str()) {
@@ -140,11 +146,19 @@ impl Override {
                     }
                 }
             }
-            [key] if key == "datasets" || Settings::NAMES.contains(&key) => {
+            [key] if LISTS.contains(&key) || Settings::NAMES.contains(&key) => {
                 experiments(tree).for_each(|(name, experiment)| {
                     self.clear(experiment, key, Some(name), replaced)
                 });
+                let earlier = tree
+                    .get(key)
+                    .filter(|_| key == "more_models")
+                    .and_then(Value::as_array)
+                    .cloned();
                 self.put(tree, key, None, replaced);
+                if let Some((earlier, all)) = earlier.zip(tree[key].as_array_mut()) {
+                    all.extend(earlier);
+                }
                 note(&path);
             }
             [key]
@@ -158,6 +172,14 @@ impl Override {
                 );
             }
             [model, parameter] if !SECTIONS.contains(&model) => {
+                let added =
+                    tree.get_mut("more_models").and_then(Value::as_array_mut).into_iter().flatten();
+                for (at, entry) in added.enumerate() {
+                    if let Some(keys) = keys_if_model(entry, model, parameter) {
+                        self.put(keys, parameter, Some("more_models"), replaced);
+                        note(&["more_models", &at.to_string(), parameter]);
+                    }
+                }
                 for (name, experiment) in experiments(tree) {
                     for (at, entry) in models(experiment).enumerate() {
                         if let Some(keys) = keys_if_model(entry, model, parameter) {
@@ -215,8 +237,7 @@ impl Override {
             let is_sweepable =
                 !LISTS.contains(&key) && (experiment.is_some() || self.path.len() == 1);
             if was_swept && is_sweepable {
-                let owner =
-                    experiment.map(|name| format!(" in the experiment {name}")).unwrap_or_default();
+                let owner = experiment.map(|name| format!(" in {name}")).unwrap_or_default();
                 replaced.push(format!("{self} replaced the sweep of {key}{owner}."));
             }
         }
@@ -229,8 +250,8 @@ impl Override {
 /// The keys of an entry of `models`, if it is that model. One that is typed with the parameter,
 /// such as `sd:tau=2`, keeps it, since that is its name.
 fn keys_if_model<'a>(entry: &'a mut Value, model: &str, parameter: &str) -> Option<&'a mut Table> {
-    let typed = entry.get("name").unwrap_or(entry).as_str().unwrap_or_default().to_owned();
-    let mut parts = typed.split([':', ',', '=']).map(str::trim);
+    let typed = usual_label(entry)?;
+    let mut parts = typed.rsplit(CLASS_MARK).next()?.split([':', ',', '=']).map(str::trim);
     if !parts.next()?.eq_ignore_ascii_case(model) || parts.any(|part| part == parameter) {
         return None;
     }

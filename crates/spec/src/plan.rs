@@ -10,6 +10,7 @@ use toml::Table;
 
 use crate::document::Spec;
 use crate::draft::{Given, task_count};
+use crate::models::MoreModels;
 use crate::origin::{Origin, Place};
 use crate::overrides::Target;
 use crate::references::Shapes;
@@ -138,6 +139,7 @@ impl Plan {
             .given
             .extend(common.iter().map(|sweep| Given { sweep: sweep.clone(), is_used: false }));
         let mut new_experiments = Vec::new();
+        let more_models = MoreModels { entries: &spec.more_models, place: root.at("more_models") };
         for (name, written) in &spec.experiments {
             let place = root.at("experiments").at(name);
             check_name(name, &place)?;
@@ -153,7 +155,8 @@ impl Plan {
             )?;
             let room = MAX_TASKS - self.experiments.iter().map(task_count).sum::<usize>();
             let (experiment, given) =
-                Draft::from_spec(written, &common, &place)?.expand(name, &datasets, room)?;
+                Draft::from_spec(written, &common, &more_models, reading.resources, &place)?
+                    .expand(name, &datasets, room)?;
             reading.given.extend(given);
             if is_new(
                 self.experiments.iter().find(|earlier| earlier.name == *name),

@@ -4,7 +4,7 @@ use anyhow::{Result, bail, ensure};
 use indexmap::IndexMap;
 use linkcast_engine::Experiment;
 use linkcast_engine::kinds::REAL;
-use linkcast_tables::{Filter, bounds_of, frame};
+use linkcast_tables::{Filter, ResultTable, bounds_of, frame};
 
 use crate::origin::Place;
 use crate::{CLAIM_TABLES, Check, Content, PlannedItem, Section, Test};
@@ -126,7 +126,16 @@ impl<'a> Shapes<'a> {
                     shape.columns.extend_from_slice(&self.named(other, &place.at("with"))?.columns);
                 }
                 shape.columns.extend(view.published.iter().flat_map(|row| row.keys().cloned()));
+                if view.leaderboard.is_some() {
+                    if view.mean_over.is_some() || view.across.is_some() {
+                        bail!(place.error("a leaderboard is a mean over the data sets with a row per model, so it takes no `mean_over` or `across`"));
+                    }
+                    shape.columns.extend(
+                        ResultTable::leaderboard_measures().map(|measure| measure.name.to_string()),
+                    );
+                }
                 let keys = [
+                    ("leaderboard", view.leaderboard.as_slice()),
                     ("columns", &view.columns[..]),
                     ("sort", view.sort.as_slice()),
                     ("across", view.across.as_slice()),
@@ -167,6 +176,7 @@ impl<'a> Shapes<'a> {
             }
             shape.need_filter(filter, &place.at(side))?;
             shape.need_filter(&check.filter, &place.at("where"))?;
+            check.mean_over.iter().try_for_each(|key| shape.need(key, &place.at("mean_over")))?;
             check.per.iter().try_for_each(|column| shape.need(column, &place.at("per")))?;
         }
         Ok(())

@@ -1,7 +1,10 @@
+use std::path::Path;
 use std::sync::Arc;
 
-use linkcast_engine::Dataset;
+use anyhow::Result;
+use linkcast_engine::{Dataset, OutsideModel};
 use linkcast_io::Catalog;
+use linkcast_tables::Key;
 
 /// What the names in a spec can refer to.
 #[derive(Clone, Default)]
@@ -10,4 +13,10 @@ pub struct Resources {
     pub catalog: Catalog,
     /// Data sets that have been read already. A spec that describes one of them gets it as it is.
     pub loaded: Vec<Arc<Dataset>>,
+    /// The way to Python, where linkcast runs inside it.
+    pub python: Option<LoadPython>,
 }
+
+/// Makes a model of a class in a Python file, with these keyword arguments.
+pub type LoadPython =
+    fn(file: &Path, class: &str, arguments: &[Key]) -> Result<Arc<dyn OutsideModel>>;

@@ -86,5 +86,16 @@ pub fn models(generator: &mut SchemaGenerator) -> Schema {
         }
         forms.push(json_schema!({ "description": entry.summary, "type": "object", "required": ["name"], "properties": keys, "additionalProperties": false }));
     }
+    let outside = [
+        ("python", "A Python class, as mine.py:PowerLaw. Further keys are its keyword arguments."),
+        (
+            "predictions",
+            "A file of `t i j score` rows. In its path, {dataset} and further keys in braces become their values.",
+        ),
+    ];
+    for (key, description) in outside {
+        let keys = json_schema!({ key: { "type": "string" }, "label": { "type": "string" }, "strategies": strategies(generator) });
+        forms.push(json_schema!({ "description": description, "type": "object", "required": [key], "properties": keys }));
+    }
     json_schema!({ "type": "array", "items": { "anyOf": forms } })
 }

@@ -9,6 +9,7 @@ use linkcast_io::read_text;
 use toml::{Table, Value};
 
 use crate::document::Spec;
+use crate::model_source::CLASS_MARK;
 use crate::origin::{Origin, Place, SpecText};
 
 /// The project's folder `experiments`.
@@ -157,12 +158,26 @@ fn files_at(path: &Path) -> Result<Vec<PathBuf>> {
 
 /// Makes the files of one spec relative to the working folder, before it is merged with others.
 fn anchor_paths(tree: &mut Table, folder: &Path) {
-    for (list, key) in [("datasets", "path")] {
-        let entries = tree.get_mut(list).and_then(Value::as_array_mut).into_iter().flatten();
-        for path in entries.filter_map(|entry| entry.get_mut(key)) {
-            if let Some(relative) = path.as_str().filter(|&path| path != "-") {
-                *path = folder.join(relative).to_string_lossy().into_owned().into();
+    let anchor = |path: &mut Value| {
+        if let Some(relative) = path.as_str().filter(|&path| path != "-") {
+            *path = folder.join(relative).to_string_lossy().into_owned().into();
+        }
+    };
+    for list in ["datasets", "models", "more_models"] {
+        for entry in tree.get_mut(list).and_then(Value::as_array_mut).into_iter().flatten() {
+            // A class that is typed as a name keeps that name, wherever the spec is.
+            if let Some(typed) = entry.as_str().filter(|typed| typed.contains(CLASS_MARK)) {
+                *entry =
+                    Table::from_iter(["python", "label"].map(|key| (key.into(), typed.into())))
+                        .into();
             }
+            let keys = entry.as_table_mut().into_iter().flatten();
+            keys.filter(|(key, _)| {
+                **key == "python"
+                    || **key == "predictions"
+                    || (list == "datasets" && **key == "path")
+            })
+            .for_each(|(_, path)| anchor(path));
         }
     }
     let experiments =

@@ -1,34 +1,18 @@
-use anyhow::Result;
 use indexmap::IndexMap;
-use linkcast_engine::kinds::KINDS;
-use linkcast_engine::measures::MEASURES;
-use linkcast_engine::{Case, Contender, Dataset, Experiment, Settings, Synthetic};
-use linkcast_models::registry::MODELS;
-use linkcast_tables::Measure;
+use linkcast_engine::Layout;
+use linkcast_engine::kinds::all_layouts;
+use linkcast_tables::{Measure, ResultTable};
 
-/// The measures in the tables of these experiments, each once.
-pub(crate) fn measures_of(experiments: &[Experiment]) -> Vec<Measure> {
+/// The measures in these tables and in leaderboards of them, each once.
+pub(crate) fn measures_of(layouts: impl IntoIterator<Item = Layout>) -> Vec<Measure> {
     let mut by_name = IndexMap::new();
-    for measure in
-        experiments.iter().flat_map(Experiment::layouts).flat_map(|layout| layout.measures)
-    {
+    for measure in layouts.into_iter().flat_map(|layout| layout.measures) {
         by_name.entry(measure.name.clone()).or_insert(measure);
     }
-    by_name.into_values().collect()
+    by_name.into_values().chain(ResultTable::leaderboard_measures().map(Clone::clone)).collect()
 }
 
 /// Every measure that a result table can hold.
-pub fn all_measures() -> Result<Vec<Measure>> {
-    // These experiments are never run: they only declare their columns.
-    let contenders: Vec<_> =
-        MODELS.iter().map(|entry| Contender::built_in(entry.name)).collect::<Result<_>>()?;
-    let settings = Settings { measures: Some(MEASURES.into()), ..Settings::default() };
-    let experiment = |&kind| {
-        let dataset = Dataset::synthetic("", Synthetic { people: 2, steps: 1, seed: 0 });
-        Ok(Experiment::new(
-            "",
-            vec![Case::new(kind, dataset.into(), &settings, &[], contenders.clone().into())?],
-        ))
-    };
-    Ok(measures_of(&KINDS.iter().map(experiment).collect::<Result<Vec<_>>>()?))
+pub fn all_measures() -> Vec<Measure> {
+    measures_of(all_layouts())
 }

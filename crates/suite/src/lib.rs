@@ -26,6 +26,6 @@ mod run;
 mod workspace;
 
 pub use glossary::all_measures;
-pub use results::{Publication, Results, TOLERANCE, redraw};
+pub use results::{Comparison, Publication, Results, TOLERANCE, compare, redraw};
 pub use run::{Request, Run};
 pub use workspace::Workspace;

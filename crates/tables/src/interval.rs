@@ -1,22 +1,37 @@
 //! Uncertainty for means of correlated series, by resampling blocks.
 
+use std::ops::Range;
 use std::sync::OnceLock;
 
 use linkcast_network::random;
 use rand::Rng;
+use serde::{Deserialize, Serialize};
 use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
 use statrs::statistics::Statistics;
+
+use crate::Cell;
 
 const MAX_BLOCKS: usize = 20;
 /// Fewer blocks than this give a spread instead of an interval.
 const MIN_BLOCKS: usize = 10;
 const RESAMPLES: usize = 1999;
+const STORED_DIGITS: usize = 7;
 
 /// A series over evenly spaced steps, summed in consecutive blocks. NaN samples are left out.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Blocks {
+    span: Range<usize>,
     sums: Vec<f64>,
     sizes: Vec<f64>,
+}
+
+/// One sample of a weighted mean.
+#[derive(Clone, Copy)]
+pub struct Weighted {
+    /// Its value times its weight.
+    pub sum: f64,
+    /// Its weight.
+    pub weight: f64,
 }
 
 /// A mean with its uncertainty.
@@ -82,15 +97,31 @@ impl Estimate {
 impl Blocks {
     /// Cuts the samples taken at `steps` into blocks that span at least `gap` steps each.
     pub fn new(steps: &[usize], samples: impl Iterator<Item = f64>, gap: usize) -> Self {
-        let span = steps.last().zip(steps.first()).map_or(0, |(last, first)| last - first + 1);
-        let count = (span / gap).min(steps.len()).clamp(1, MAX_BLOCKS);
+        Self::weighted(steps, samples.map(|sum| Weighted { sum, weight: 1.0 }), gap)
+    }
+
+    /// The same, where samples differ in weight.
+    pub fn weighted(steps: &[usize], samples: impl Iterator<Item = Weighted>, gap: usize) -> Self {
+        let span = steps.first().zip(steps.last()).map_or(0..0, |(&first, &last)| first..last + 1);
+        let count = (span.len() / gap).min(steps.len()).clamp(1, MAX_BLOCKS);
         let (mut sums, mut sizes) = (vec![0.0; count], vec![0.0; count]);
-        for (at, sample) in samples.enumerate().filter(|(_, sample)| !sample.is_nan()) {
-            sums[at * count / steps.len()] += sample;
-            sizes[at * count / steps.len()] += 1.0;
+        for (at, sample) in samples.enumerate().filter(|(_, sample)| !sample.sum.is_nan()) {
+            sums[at * count / steps.len()] += sample.sum;
+            sizes[at * count / steps.len()] += sample.weight;
         }
         let (sums, sizes) = sums.into_iter().zip(sizes).filter(|&(_, size)| size > 0.0).unzip();
-        Self { sums, sizes }
+        Self { span, sums, sizes }
+    }
+
+    /// Whether both were sampled from the same stretch of steps.
+    pub fn has_span_of(&self, other: &Self) -> bool {
+        self.span == other.span
+    }
+
+    /// The same with as many digits as are worth storing.
+    pub fn rounded(&self) -> Self {
+        let round = |&sum: &f64| Cell::from(sum).rounded(STORED_DIGITS).number().unwrap_or(0.0);
+        Self { sums: self.sums.iter().map(round).collect(), ..self.clone() }
     }
 
     /// The mean of the samples; NaN without any.
@@ -101,7 +132,7 @@ impl Blocks {
     /// The paired differences, if both series were sampled alike.
     pub fn minus(&self, other: &Self) -> Option<Self> {
         let sums = self.sums.iter().zip(&other.sums).map(|(sum, other)| sum - other).collect();
-        (self.sizes == other.sizes).then(|| Self { sums, sizes: self.sizes.clone() })
+        (self.sizes == other.sizes).then(|| Self { sums, ..self.clone() })
     }
 
     /// The mean of several series, sample by sample, if all were sampled alike. They share the
@@ -112,7 +143,7 @@ impl Blocks {
             all.iter().map(|series| series.sums[block]).sum::<f64>() / all.len() as f64
         };
         let is_alike = all.iter().all(|series| series.sizes == *sizes);
-        is_alike.then(|| Self { sums: (0..sizes.len()).map(mean).collect(), sizes: sizes.clone() })
+        is_alike.then(|| Self { sums: (0..sizes.len()).map(mean).collect(), ..all[0].clone() })
     }
 
     /// The mean with its interval or spread.

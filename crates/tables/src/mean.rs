@@ -67,6 +67,9 @@ impl Terms<'_> {
             (Some(numbers), None) if measure.has_interval => {
                 row.set_estimate(measure, Estimate::spread((&numbers).mean(), &numbers))
             }
+            (Some(counts), _) if measure.mean == Mean::Sum => {
+                row.set(measure, counts.iter().sum::<f64>() as usize)
+            }
             _ if is_constant => row.set(measure, self.cells[0].clone()),
             (Some(numbers), _) if measure.mean == Mean::Geometric => {
                 row.set(measure, numbers.geometric_mean())

@@ -40,6 +40,8 @@ pub enum Mean {
     Arithmetic,
     /// For ratios.
     Geometric,
+    /// For counts, which are added up instead.
+    Sum,
 }
 
 /// The number of blocks behind a row's estimates.
@@ -84,6 +86,12 @@ impl Measure {
     /// The same, where less is better.
     pub const fn lower_is_better(mut self) -> Self {
         self.better = Some(Better::Lower);
+        self
+    }
+
+    /// The same, where rows are added up and not averaged.
+    pub const fn summed(mut self) -> Self {
+        self.mean = Mean::Sum;
         self
     }
 

@@ -30,6 +30,8 @@ pub struct View {
     pub sort: Option<String>,
     /// A key whose values become columns.
     pub across: Option<String>,
+    /// A measure by which to rank the models across the data sets, with mean rank, wins and mean gain.
+    pub leaderboard: Option<String>,
 }
 
 impl View {
@@ -41,6 +43,18 @@ impl View {
         }
         if !self.published.is_empty() {
             table.join(&frame::from_rows(self.published.clone())?, &[])?;
+        }
+        if let Some(column) = &self.leaderboard {
+            let columns = [
+                table.keys_of(&[Role::Model]),
+                table.leaderboard_columns(column),
+                self.columns.clone(),
+            ]
+            .concat();
+            let (mean_over, sort) =
+                (Some("dataset".into()), self.sort.clone().or(Some(column.clone())));
+            return Self { columns, mean_over, sort, ..Self::default() }
+                .of(&table.with_places(column)?, None);
         }
         let reshaped: Vec<String> = self.mean_over.iter().chain(&self.across).cloned().collect();
         let listed =

@@ -4,11 +4,11 @@ use std::path::Path;
 
 use anyhow::Result;
 use indexmap::IndexMap;
-use linkcast_engine::kinds::{LONG_TERM, MEMORY, SHORT_TERM};
+use linkcast_engine::kinds::{Breakdown, LONG_TERM, MEMORY, SHORT_TERM};
 use linkcast_engine::{Contender, Settings};
 use linkcast_io::RowCounts;
 use linkcast_spec::{Draft, Override};
-use linkcast_suite::Workspace;
+
 use linkcast_suite::contacts::{Analysis, Contacts, Gap, Inspection, Measured, StepSizes};
 use linkcast_tables::frame::Records;
 use serde::Serialize;
@@ -73,10 +73,10 @@ pub fn inspect(input: &Input, general: &General) -> Result<()> {
 }
 
 /// Runs one experiment and prints its table. If some models fail, the others are still printed.
-fn measure(input: &Input, draft: &Draft, general: &General) -> Result<()> {
+fn measure(input: &Input, draft: &Draft, by: Option<Breakdown>, general: &General) -> Result<()> {
     let contacts = input.load()?;
     advise_bin(&contacts);
-    let Measured { table, shown, outcome } = contacts.measure(draft, &Progress::new())?;
+    let Measured { table, shown, outcome } = contacts.measure(draft, by, &Progress::new())?;
     if table.height() > 0 {
         print::table(&table, &shown, general.json)?;
     }
@@ -93,15 +93,14 @@ pub fn memory(
         shuffled: Some(shuffled),
         ..general.settings(&[])
     };
-    measure(input, &Draft::new(&MEMORY, Vec::new(), settings), general)
+    measure(input, &Draft::new(&MEMORY, Vec::new(), settings), None, general)
 }
 
 pub fn evaluate(
-    Evaluate { models, input, protocol, targets }: &Evaluate,
+    Evaluate { models, by, input, protocol, targets }: &Evaluate,
     general: &General,
 ) -> Result<()> {
-    let contenders =
-        models.iter().map(|model| Contender::built_in(model)).collect::<Result<_>>()?;
+    let contenders = models.iter().map(|model| general.contender(model)).collect::<Result<_>>()?;
     measure(
         input,
         &Draft::new(
@@ -109,6 +108,7 @@ pub fn evaluate(
             contenders,
             general.settings(&[protocol.settings(), targets.settings()]),
         ),
+        *by,
         general,
     )
 }
@@ -118,7 +118,7 @@ pub fn rollout(
     general: &General,
 ) -> Result<()> {
     let contender = |model: &String| {
-        Ok(Contender { strategies: strategies.clone(), ..Contender::built_in(model)? })
+        Ok(Contender { strategies: strategies.clone(), ..general.contender(model)? })
     };
     let contenders = models.iter().map(contender).collect::<Result<_>>()?;
     measure(
@@ -128,6 +128,7 @@ pub fn rollout(
             contenders,
             general.settings(&[protocol.settings(), rollouts.settings()]),
         ),
+        None,
         general,
     )
 }
@@ -144,7 +145,7 @@ pub fn analyze(
     Analyze { out, overrides, input, protocol, targets }: &Analyze,
     general: &General,
 ) -> Result<()> {
-    let (contacts, workspace, progress) = (input.load()?, Workspace::find()?, Progress::new());
+    let (contacts, workspace, progress) = (input.load()?, general.workspace()?, Progress::new());
     let flags = Override::of(&general.settings(&[protocol.settings(), targets.settings()]));
     let (overrides, cache) = ([&flags[..], overrides].concat(), general.cache(&workspace));
     let Analysis { contacts, outcome, publication, left_out } =

@@ -1,4 +1,5 @@
 mod about;
+mod compare;
 mod contacts;
 mod predictions;
 mod specs;
@@ -25,6 +26,7 @@ pub fn run(Arguments { command, general }: Arguments) -> Result<()> {
         Command::Reproduce(arguments) => specs::reproduce(&arguments, &general),
         Command::Run(arguments) => specs::run(&arguments, &general),
         Command::Verify(arguments) => specs::verify(&arguments, &general),
+        Command::Compare { a, b, top } => compare::print(&a, &b, top, general.json),
         Command::Task(arguments) => specs::task(&arguments, &general),
         Command::Models => about::models(general.json),
         Command::Schema => print::out(linkcast_spec::schema()),

@@ -4,7 +4,7 @@ use std::io::{self, Read, Write};
 use std::path::Path;
 
 use anyhow::{Result, ensure};
-use linkcast_engine::Contender;
+
 use linkcast_io::{Source, write_atomically, write_rows};
 use linkcast_suite::contacts::{self, CANDIDATE_COLUMNS, ForecastOptions, Measured};
 use linkcast_tables::frame::{self, Records};
@@ -79,7 +79,7 @@ pub fn forecast(arguments: Forecast, general: &General) -> Result<()> {
         check_replaceable(path, Some(&contacts::Forecast::COLUMNS.join(",")), force, &input)
     })?;
     let (model, settings) = (
-        model.as_deref().map(Contender::built_in).transpose()?,
+        model.as_deref().map(|model| general.contender(model)).transpose()?,
         general.settings(&[protocol.settings()]),
     );
     let contacts = input.load()?;

@@ -107,7 +107,7 @@ fn execute(
     drawing: &Drawing,
     general: &General,
 ) -> Result<()> {
-    let (workspace, progress) = (Workspace::find()?, Progress::new());
+    let (workspace, progress) = (general.workspace()?, Progress::new());
     let request = Request { only: drawing.only.clone(), look: drawing.look(), ..request };
     let (run, cache) = (prepare(&request, &workspace, &progress)?, general.cache(&workspace));
     if is_dry {
@@ -178,7 +178,7 @@ fn list_tasks(study: &Study, cache: &Cache, as_json: bool) -> Result<()> {
 }
 
 pub fn task(Task { specs, ids, changes }: &Task, general: &General) -> Result<()> {
-    let (workspace, progress) = (Workspace::find()?, Progress::new());
+    let (workspace, progress) = (general.workspace()?, Progress::new());
     let run = prepare(&request(specs, changes.overrides(general))?, &workspace, &progress)?;
     run.study.run_tasks(ids, &general.cache(&workspace), &progress)
 }
@@ -196,7 +196,7 @@ pub fn verify(Verify { specs, against, changes }: &Verify, general: &General) ->
         against.join("tables").is_dir(),
         "{folder} holds no results to compare with; name a folder with --against"
     );
-    let (workspace, progress) = (Workspace::find()?, Progress::new());
+    let (workspace, progress) = (general.workspace()?, Progress::new());
     let run = prepare(&request(specs, changes.overrides(general))?, &workspace, &progress)?;
     ensure!(run.study.missing().is_empty(), problems(&run.study.missing(), &[]));
     let results = run.finish(general.cache.clone().map(Cache).as_ref(), &progress)?;

@@ -95,14 +95,18 @@ fn a_killed_run_resumes() {
 fn damaged_entries_are_computed_again_with_a_warning() {
     let folder = after_a_clean_run();
     let entries: Vec<_> = folder.files("first").into_iter().collect();
-    let flipped = [&entries[1].1[..40], &[!entries[1].1[40]], &entries[1].1[41..]].concat();
-    for (entry, damaged) in
-        entries.iter().zip([&entries[0].1[..entries[0].1.len() / 2], &flipped, &[], &entries[4].1])
-    {
-        std::fs::write(folder.path("first").join(&entry.0), damaged).unwrap();
+    for (at, (path, bytes)) in entries.iter().enumerate() {
+        let mut flipped = bytes.clone();
+        flipped[32] ^= 1;
+        let another = &entries[(at + 1) % entries.len()].1;
+        let damaged = [&bytes[..bytes.len() / 2], &flipped, &[], another][at % 4];
+        std::fs::write(folder.path("first").join(path), damaged).unwrap();
     }
     let output = folder.command("run spec.toml --out mended --cache first").output().unwrap();
-    assert_eq!(String::from_utf8_lossy(&output.stderr).matches("is damaged").count(), 4);
+    assert_eq!(
+        String::from_utf8_lossy(&output.stderr).matches("is damaged").count(),
+        entries.len()
+    );
     assert!(
         folder.files("mended") == folder.files("clean")
             && folder.files("first").into_iter().eq(entries)

@@ -1,5 +1,6 @@
 //! The real binary, run in empty folders as a user would run it.
 
+mod benchmarking;
 mod cache;
 mod docs;
 mod forecasts;

@@ -10,7 +10,7 @@ use serde::Serialize;
 use crate::kind::{Pending, Procedure, Sheets};
 use crate::queue::{Requests, Ticket};
 use crate::task::{Running, Task};
-use crate::{Data, Description, Kind, Layout, UsualFigure, spoken};
+use crate::{Data, Kind, Layout, UsualFigure, spoken};
 
 pub static DESCRIBE: Kind = Kind {
     name: "describe",
@@ -64,13 +64,9 @@ impl Procedure for Describe {
         vec![sizes.and([&MEAN_CLUSTERING, &TRANSITIVITY, &TRIANGLES])]
     }
 
-    fn queue(
-        &self,
-        dataset: &Description,
-        requests: &mut Requests<'_>,
-    ) -> Result<Box<dyn Pending>> {
+    fn queue(&self, requests: &mut Requests<'_>) -> Result<Box<dyn Pending>> {
         let clustering = requests.add(Self, None);
-        Ok(Box::new(Queued { dataset: dataset.clone(), data: requests.data.clone(), clustering }))
+        Ok(Box::new(Queued { data: requests.data.clone(), clustering }))
     }
 }
 
@@ -88,7 +84,6 @@ impl Task for Describe {
 }
 
 struct Queued {
-    dataset: Description,
     data: Arc<Data>,
     clustering: Ticket<Describe>,
 }
@@ -105,8 +100,8 @@ impl Pending for Queued {
             .set(&STEPS, network.step_count())
             .set(&CONTACTS, network.snapshots().contact_count())
             .set(&RESOLUTION, spoken(network.resolution(), network.clock()))
-            .set(&CONTACT, self.dataset.contact.clone())
-            .set(&PLACE, self.dataset.place.clone())
+            .set(&CONTACT, self.data.description.contact.clone())
+            .set(&PLACE, self.data.description.place.clone())
             .set(&MEAN_CLUSTERING, clustering.mean_local)
             .set(&TRANSITIVITY, clustering.transitivity)
             .set(&TRIANGLES, clustering.triangles_per_link);

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::kind::{Pending, Procedure, Sheets};
 use crate::queue::{Requests, Ticket};
 use crate::task::{Running, Task};
-use crate::{Data, Description, Kind, Layout, UsualFigure};
+use crate::{Data, Kind, Layout, UsualFigure};
 
 pub static EGO: Kind = Kind {
     name: "ego",
@@ -39,7 +39,7 @@ impl Procedure for Ego {
         vec![Layout::new("", &["link", "x", "y", "x_end", "y_end"], &[])]
     }
 
-    fn queue(&self, _: &Description, requests: &mut Requests<'_>) -> Result<Box<dyn Pending>> {
+    fn queue(&self, requests: &mut Requests<'_>) -> Result<Box<dyn Pending>> {
         Ok(Box::new(requests.add(Self, None)))
     }
 }

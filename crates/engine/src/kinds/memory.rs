@@ -11,7 +11,7 @@ use crate::evaluation::log_marks;
 use crate::kind::{Pending, Procedure, Sheets};
 use crate::queue::{Requests, Ticket};
 use crate::task::{Running, Task};
-use crate::{Data, Description, Kind, Layout, UsualFigure};
+use crate::{Data, Kind, Layout, UsualFigure};
 
 /// Autocorrelation and Jaccard similarity against lag.
 pub static MEMORY: Kind = Kind {
@@ -59,7 +59,7 @@ impl Procedure for Memory {
         vec![Layout::new("", &["lag"], &[&AUTOCORRELATION, &UNDEFINED_LINKS, &JACCARD])]
     }
 
-    fn queue(&self, _: &Description, requests: &mut Requests<'_>) -> Result<Box<dyn Pending>> {
+    fn queue(&self, requests: &mut Requests<'_>) -> Result<Box<dyn Pending>> {
         ensure!(
             requests.data.network.step_count() > 1,
             "the data has only one step, so it has no memory to measure; check the time column and --bin"

@@ -14,5 +14,5 @@ static MEASURE: Measure = Measure::new(
 .with_interval();
 
 fn of(target: &mut Target<'_>) -> f64 {
-    target.ranks.area(target.area, target.scores, target.contacts)
+    target.aupr
 }

@@ -1,4 +1,4 @@
-use linkcast_models::{Area, Ranks, Standing};
+use linkcast_models::{Ranks, Standing};
 use linkcast_network::LinkId;
 use linkcast_tables::Measure;
 use serde::{Serialize, Serializer};
@@ -32,7 +32,8 @@ pub(crate) struct Target<'a> {
     pub scores: &'a [f64],
     /// What happened. Under past-only, a link beyond the end of `scores` was no candidate.
     pub contacts: &'a [LinkId],
-    pub area: Area,
+    /// It is always taken.
+    pub aupr: f64,
     pub k: usize,
     pub ranks: &'a mut Ranks,
 }

@@ -55,6 +55,7 @@ fn obtain(replies: Vec<Vec<u8>>, member: Option<&str>, folder: &TempDir) -> Resu
         digest: digest(&Network::from_rows([(20, 3, 2), (0, 2, 1)])),
         contact: String::new(),
         place: String::new(),
+        hour_at_zero: 0.0,
         licence: String::new(),
         citation: String::new(),
     };

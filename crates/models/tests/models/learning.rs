@@ -72,7 +72,7 @@ fn multiscale_is_calibrated_on_a_stationary_network() {
 
 #[test]
 fn the_search_goes_to_a_thousandth_and_on_until_it_fails() {
-    let search = AlphaSearch { targets: 25, patience: 5 };
+    let search = AlphaSearch { targets: None, patience: 5 };
     let grid: Vec<f64> = AlphaSearch::grid().collect();
     assert_eq!((grid.len(), grid[0], grid[49]), (50, 10.0, 1e-4));
     for (peak, tried) in [(10, 41), (42, 48), (49, 50)] {
@@ -103,4 +103,12 @@ fn specs_are_canonical_and_their_errors_name_the_way_out() {
         let canonical = spec(entry.name).unwrap();
         assert_eq!(spec(&canonical), Ok(canonical), "a default is not spelled canonically");
     }
+}
+
+#[test]
+fn sparse_data_is_searched_on_more_targets() {
+    let counts =
+        [0.0, 1.4, 40.0, 1e6].map(|contacts| AlphaSearch::default().target_count(contacts));
+    assert_eq!(counts, [1000, 1000, 100, 25]);
+    assert_eq!(AlphaSearch { targets: Some(7), ..AlphaSearch::default() }.target_count(1.4), 7);
 }

@@ -1,9 +1,9 @@
 use linkcast_models::Step;
 use linkcast_network::Snapshots;
 
-use crate::strategy::{ModelUse, Rollout};
 use crate::Strategy;
 use crate::ranking::SteadyRanking;
+use crate::strategy::{ModelUse, Rollout};
 
 /// The paper's recursive prediction.
 pub const RECURSIVE: Strategy = Strategy {

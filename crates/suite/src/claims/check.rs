@@ -158,8 +158,13 @@ fn groups<'a>(
 /// The findings of a check. It is made once for each value of the settings that were swept and that
 /// it does not mention, so that it never compares across them.
 pub fn findings(check: &Check, outcome: &Outcome) -> Result<Vec<Finding>> {
-    let side =
-        |table: &str, filter: &Filter| outcome.table(table)?.filter(&check.filter)?.filter(filter);
+    let side = |table: &str, filter: &Filter| {
+        let rows = outcome.table(table)?.filter(&check.filter)?.filter(filter)?;
+        let Some(averaged) = &check.mean_over else { return Ok(rows) };
+        rows.mean_by(&Vec::from_iter(
+            rows.keys.iter().map(|key| key.name.clone()).filter(|key| key != averaged),
+        ))
+    };
     let (left, right) = (side(&check.from, &check.a)?, side(check.right_table(), &check.b)?);
     let mut free = Vec::new();
     for setting in left.keys_of(&[Role::Setting]) {
@@ -235,7 +240,7 @@ fn comparisons(check: &Check, [left, right]: &[IndexMap<String, Group<'_>>; 2]) 
     let weakest = |(name, Group { dataset, terms }): (&String, &Group<'_>)| {
         let rivals = || right.get(name).into_iter().flat_map(|group| &group.terms);
         let found: Vec<Finding> = match check.test {
-            Test::Below => terms.iter().map(|a| below(check, a)).collect(),
+            Test::Below | Test::Above => terms.iter().map(|a| against_limit(check, a)).collect(),
             _ => terms
                 .iter()
                 .flat_map(|a| rivals().filter(|b| !is_itself(a, b)).map(|b| compare(check, a, b)))
@@ -247,11 +252,13 @@ fn comparisons(check: &Check, [left, right]: &[IndexMap<String, Group<'_>>; 2]) 
     left.iter().map(weakest).collect()
 }
 
-fn below(check: &Check, a: &Term<'_>) -> Finding {
-    let (room, comparison) = (
-        check.margin - a.value,
-        format!("{}: {} is below {}", a.column, named(&a.keys), check.margin),
-    );
+fn against_limit(check: &Check, a: &Term<'_>) -> Finding {
+    let (side, room) = if check.test == Test::Below {
+        ("below", check.margin - a.value)
+    } else {
+        ("above", a.value - check.margin)
+    };
+    let comparison = format!("{}: {} is {side} {}", a.column, named(&a.keys), check.margin);
     Finding::new(Verdict::by(room, true), room, comparison, a.value)
 }
 

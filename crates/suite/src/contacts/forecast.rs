@@ -235,7 +235,7 @@ impl Contacts {
         drop(walk);
         let measured = self
             .clone()
-            .measure(&trial, watch)
+            .measure(&trial, None, watch)
             .and_then(|measured| measured.outcome.ensure_complete().map(|()| measured));
         let backtest = match measured {
             Err(error) if error.is::<Cancelled>() => return Err(error),

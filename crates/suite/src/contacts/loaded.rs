@@ -1,16 +1,19 @@
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
+use linkcast_engine::kinds::Breakdown;
 use linkcast_engine::{
     Contender, Data, Dataset, Description, Origin, Outcome, Quiet, Reader, Settings, Study,
     Viewpoint, Watch, fitted_at,
 };
-use linkcast_io::{Binning, ReadOptions, Recording, Source};
+use linkcast_io::{Binning, Locations, ReadOptions, Recording, Source};
 use linkcast_network::LinkId;
 use linkcast_spec::Draft;
 use linkcast_tables::{DataFrame, frame};
 use rustc_hash::FxHashMap;
+
+use crate::Workspace;
 
 /// The name of the one experiment that a command runs.
 pub(super) const EXPERIMENT: &str = "result";
@@ -27,7 +30,7 @@ pub struct Contacts {
 
 /// One experiment on some contacts.
 pub struct Measured {
-    /// Its main table. Models that failed have no rows.
+    /// Its main table, or the breakdown that was asked for. Models that failed have no rows.
     pub table: DataFrame,
     /// The columns of that table which a terminal shows.
     pub shown: Vec<String>,
@@ -46,13 +49,40 @@ impl Contacts {
         let name = Description::name_of(Path::new(&source.to_string()));
         let description =
             Description { name, binning, ..Description::of(Origin::File { path, options }) };
-        let (notes, dataset) =
-            (recording.notes.clone(), Arc::new(Dataset::with_recording(description, recording)));
+        let notes = recording.notes.clone();
         Ok(Self {
-            data: dataset.binned(&dataset.description.binning, None, &Quiet)?,
             notes,
-            dataset,
+            ..Self::of(Dataset::with_recording(description, recording), None, &Quiet)?
         })
+    }
+
+    /// Reads the file at a path or, where there is none, the catalog's data set of that name.
+    pub fn open(
+        path: PathBuf,
+        options: ReadOptions,
+        binning: Binning,
+        watch: &dyn Watch,
+    ) -> Result<Self> {
+        if path.is_file() {
+            return Self::load(Source::Path(path), options, binning);
+        }
+        let Workspace { resources, locations, .. } = Workspace::find()?;
+        let Some(entry) = resources.catalog.find(&path.to_string_lossy()) else {
+            return Self::load(Source::at(path)?, options, binning);
+        };
+        ensure!(
+            options == ReadOptions::default(),
+            "{} is read as the catalog says; options for reading need a file",
+            entry.name
+        );
+        let description =
+            Description { binning, ..Description::of(Origin::Catalog(entry.clone())) };
+        Self::of(Dataset::new(description), Some(&locations), watch)
+    }
+
+    fn of(dataset: Dataset, locations: Option<&Locations>, watch: &dyn Watch) -> Result<Self> {
+        let data = dataset.binned(&dataset.description.binning, locations, watch)?;
+        Ok(Self { data, notes: Vec::new(), dataset: dataset.into() })
     }
 
     /// The contacts in the binning that the settings ask for.
@@ -61,12 +91,26 @@ impl Contacts {
     }
 
     /// Runs one experiment. It takes the contacts, so that a large file's rows can be freed first.
-    pub fn measure(self, draft: &Draft, watch: &dyn Watch) -> Result<Measured> {
-        let experiment = draft.on(EXPERIMENT, self.dataset)?;
-        let details = experiment.layouts().swap_remove(0).details;
-        let outcome = Study::load(vec![experiment], None, watch).run(None, &|_| false, watch)?;
+    pub fn measure(
+        self,
+        draft: &Draft,
+        by: Option<Breakdown>,
+        watch: &dyn Watch,
+    ) -> Result<Measured> {
+        let (experiment, suffix) =
+            (draft.on(EXPERIMENT, self.dataset)?, by.map_or("", Breakdown::suffix));
+        let layout = experiment.layouts().into_iter().find(|layout| layout.suffix == suffix);
+        let details =
+            layout.context("`by` has no effect here; it needs a short-term experiment")?.details;
+        let name = format!("{EXPERIMENT}{suffix}");
+        let outcome =
+            Study::load(vec![experiment], None, watch).run(None, &|table| table == name, watch)?;
         outcome.notes.iter().for_each(|note| watch.warn(note));
-        let table = outcome.table(EXPERIMENT)?.frame.drop("dataset")?;
+        let table = outcome.table(&name)?.frame.drop("dataset")?;
+        ensure!(
+            table.height() > 0 || !outcome.is_complete(),
+            "the unit of the times is in doubt, so they have no hours; give it with --time-unit"
+        );
         let is_detail = |column: &String| {
             ["protocol", "window"].contains(&column.as_str())
                 || details.iter().any(|detail| detail.name == *column)

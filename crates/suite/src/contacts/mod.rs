@@ -5,7 +5,7 @@ mod analyze;
 mod forecast;
 mod inspect;
 mod loaded;
-mod predictions;
+
 mod score;
 
 pub use analyze::Analysis;

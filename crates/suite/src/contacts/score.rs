@@ -6,14 +6,14 @@ use std::sync::Arc;
 use anyhow::Result;
 use linkcast_engine::kinds::SHORT_TERM;
 use linkcast_engine::{
-    Contender, Data, Description, Predictor, Reader, Sampling, Settings, Viewpoint, Watch,
+    Contender, Data, Description, Predictions, Predictor, Reader, Sampling, Settings, Viewpoint,
+    Watch,
 };
 use linkcast_io::{Source, format_time};
 use linkcast_network::{LinkId, Protocol};
 use linkcast_spec::Draft;
 use linkcast_tables::Cell;
 
-use super::predictions::Predictions;
 use super::{Contacts, Measured};
 
 /// The columns of a file of predictions.
@@ -67,7 +67,7 @@ impl Contacts {
         settings: Settings,
         watch: &dyn Watch,
     ) -> Result<Measured> {
-        let model = Predictions::read(predictions, &self.dataset.description)?;
+        let model = Predictions(predictions.clone());
         let name = Some(Description::name_of(Path::new(&predictions.to_string())))
             .filter(|name| name != "sd");
         let outside = Contender::new(
@@ -76,6 +76,7 @@ impl Contacts {
         );
         let measured = self.measure(
             &Draft::new(&SHORT_TERM, vec![Contender::built_in("sd")?, outside], settings),
+            None,
             watch,
         )?;
         measured.outcome.ensure_complete()?;

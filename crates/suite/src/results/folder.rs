@@ -9,6 +9,7 @@ use linkcast_spec::{is_picked, refuse_unmatched};
 use linkcast_tables::{DataFrame, csv};
 
 use super::Publication;
+use super::samples::SAMPLES;
 
 /// The file that describes a folder's report.
 const MANIFEST: &str = "report.json";
@@ -99,6 +100,9 @@ impl Publication {
         let mut files = extra;
         for (name, table) in &self.tables {
             files.push((table_file(name), csv::write(table)?));
+        }
+        if !self.is_excerpt {
+            files.push((SAMPLES.into(), serde_json::to_vec(&self.samples)?));
         }
         let is_added_to = self.is_excerpt && folder.join(MANIFEST).exists();
         let report =

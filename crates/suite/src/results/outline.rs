@@ -1,10 +1,12 @@
 use anyhow::{Context, Result};
+use indexmap::IndexMap;
 use linkcast_engine::Origin;
 use linkcast_figures::{Look, Report};
 use linkcast_io::Catalog;
-use linkcast_spec::{Content, Plan, Section};
+use linkcast_spec::{Content, Plan, Section, values_of};
 
 use super::legend;
+use super::samples::Values;
 use crate::glossary::measures_of;
 
 /// What is known of a report before anything is computed.
@@ -12,8 +14,8 @@ pub struct Outline {
     /// Everything but its sections and credits.
     pub report: Report,
     pub sections: Vec<Section>,
-    /// The names of the experiments, whose main tables are stored unless only some items are made.
-    pub experiments: Vec<String>,
+    /// The experiments with their settings. Their main tables are stored unless only some items are made.
+    pub experiments: IndexMap<String, Values>,
     /// Whether the sections hold only some of the specs' tables and figures.
     pub is_excerpt: bool,
 }
@@ -21,7 +23,8 @@ pub struct Outline {
 impl Outline {
     /// The outline of a whole plan, which has no sections yet.
     pub fn of(plan: &Plan, catalog: &Catalog) -> Self {
-        let measures = measures_of(&plan.experiments);
+        let measures =
+            measures_of(plan.experiments.iter().flat_map(|experiment| experiment.layouts()));
         let mut cases = plan.experiments.iter().flat_map(|experiment| &experiment.cases);
         let is_synthetic =
             cases.any(|case| matches!(case.dataset.description.origin, Origin::Synthetic(_)));
@@ -35,8 +38,11 @@ impl Outline {
             provenance: plan.provenance.clone(),
             ..Report::default()
         };
-        let experiments =
-            plan.experiments.iter().map(|experiment| experiment.name.clone()).collect();
+        let experiments = plan
+            .experiments
+            .iter()
+            .map(|experiment| (experiment.name.clone(), values_of([experiment])))
+            .collect();
         Self { report, sections: Vec::new(), experiments, is_excerpt: false }
     }
 

@@ -2,12 +2,13 @@
 
 use anyhow::{Context, Result};
 use indexmap::IndexMap;
-use linkcast_engine::{Origin, Outcome, UsedData, Watch};
+use linkcast_engine::{Data, Origin, Outcome, Watch};
 use linkcast_figures::{Credit, Item, Report, Section};
 use linkcast_spec::{CLAIM_TABLES, Content, PlannedItem};
 use linkcast_tables::{DataFrame, frame};
 
 use super::Outline;
+use super::samples::Samples;
 use crate::claims;
 
 /// What a run gave.
@@ -25,6 +26,7 @@ pub struct Publication {
     pub tables: IndexMap<String, DataFrame>,
     /// Whether it holds only some of the specs' items, and leaves a folder's others as they are.
     pub(super) is_excerpt: bool,
+    pub(super) samples: IndexMap<String, Samples>,
 }
 
 impl Publication {
@@ -53,9 +55,12 @@ impl Results {
             report: report.clone(),
             tables: IndexMap::new(),
             is_excerpt: *is_excerpt,
+            samples: IndexMap::new(),
         };
-        for name in experiments.iter().filter(|_| !is_excerpt) {
-            publication.tables.insert(name.clone(), outcome.table(name)?.rounded()?);
+        for (name, settings) in experiments.iter().filter(|_| !is_excerpt) {
+            let table = outcome.table(name)?;
+            publication.tables.insert(name.clone(), table.rounded()?);
+            publication.samples.insert(name.clone(), Samples::of(table, settings.clone()));
         }
         for section in sections {
             let mut items = Vec::new();
@@ -88,7 +93,7 @@ impl Results {
         report.notice =
             notices.chain(report.notice.take()).reduce(|first, second| format!("{first} {second}"));
         report.notes.extend(outcome.notes.iter().map(|note| format!("{note}.")));
-        report.credits = outcome.data.iter().map(credit).collect();
+        report.credits = outcome.data.iter().map(|data| credit(data)).collect();
         Ok(publication)
     }
 
@@ -161,7 +166,8 @@ impl Results {
     }
 }
 
-fn credit(UsedData { description, data }: &UsedData) -> Credit {
+fn credit(data: &Data) -> Credit {
+    let description = &data.description;
     let name = description.name.clone();
     let unpublished = |source| Credit {
         name: name.clone(),

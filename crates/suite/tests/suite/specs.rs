@@ -114,8 +114,8 @@ fn means_are_geometric_for_ratios() {
         [tables.t]\nfrom = \"a\"\nwhere = { model = \"frequency\", seed = 1 }\ncolumns = [\"recall\", \"recall_ratio\"]\nmean_over = \"horizon\"";
     let results = run(text, &[]);
     let (all, means) = (stored(&results, "a"), stored(&results, "t"));
-    let [recall, ratio] =
-        ["recall", "recall_ratio"].map(|name| [1, 3].map(|row| numbers(&all, name)[row]));
+    let [recall, ratio] = ["recall", "recall_ratio"]
+        .map(|name| [1, 3].map(|row| frame::cells(&all, name).unwrap()[row].number().unwrap()));
     assert!((numbers(&means, "recall")[0] - (recall[0] + recall[1]) / 2.0).abs() < 1e-5);
     assert!((numbers(&means, "recall_ratio")[0] - (ratio[0] * ratio[1]).sqrt()).abs() < 1e-5);
 }
@@ -195,7 +195,7 @@ fn a_replaced_sweep_is_reported_and_captions_follow_the_values_in_use() {
     let text = r#"experiments.decay.models = [{ name = "sd", tau = [0.1, 0.5] }]
         tables.t = { from = "decay", caption = "τ = {sd.tau}, on {targets} targets {as typed}" }"#;
     let report = run(text, &["sd.tau=1", "targets=20"]).publish(&Quiet).unwrap().report;
-    assert_eq!(report.notes, ["sd.tau=1 replaced the sweep of tau in the experiment decay."]);
+    assert_eq!(report.notes, ["sd.tau=1 replaced the sweep of tau in decay."]);
     assert_eq!(report.items().next().unwrap().caption, "τ = 1, on 20 targets {as typed}");
 }
 
@@ -231,7 +231,7 @@ fn a_table_does_not_displace_an_experiments_usual_figure() {
 #[test]
 fn a_learner_that_falls_back_says_so() {
     let results = run(
-        "window_steps = 1\nevaluate_from = 0.002\nfirst = 1\nexperiments.a.models = [\"multiscale\"]",
+        "window_steps = 4\nfirst = 1\nexperiments.a.models = [\"multiscale\"]",
         &[],
     );
     let notes = results.publish(&Quiet).unwrap().report.notes;

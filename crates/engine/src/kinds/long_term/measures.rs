@@ -5,6 +5,12 @@ use linkcast_tables::Measure;
 pub static RECALL: Measure = Measure::new("recall", "Recall", "The share of a step's real contacts that were predicted. As one number, the mean over all gaps.").higher_is_better().with_interval();
 pub static WEIGHTED_RECALL: Measure = Measure::new("weighted_recall", "Weighted recall", "The overlap of the real and the predicted number of contacts per link, as a share of the real ones, up to a gap or over the whole horizon.").higher_is_better().with_interval();
 pub static SPREAD_ERROR: Measure = Measure::new("spread_error", "Spread error", "The absolute difference between an epidemic's reach on the predicted contacts and on the real ones.").lower_is_better().with_interval();
+pub static RELATIVE_SPREAD_ERROR: Measure = Measure::new(
+    "relative_spread_error",
+    "Spread error / real reach",
+    "The spread error as a share of the epidemic's reach on the real contacts.",
+)
+.lower_is_better();
 pub static PRECISION: Measure = Measure::new(
     "precision",
     "Precision",
@@ -36,6 +42,11 @@ pub static KS_DISTANCE: Measure = Measure::new(
     "The Kolmogorov-Smirnov distance between the predicted and the real inter-event times.",
 )
 .lower_is_better();
+pub static MEMORYLESS_DISTANCE: Measure = Measure::new(
+    "memoryless_distance",
+    "KS distance, memoryless",
+    "The same distance for a process without memory that has the real mean time.",
+);
 pub static BURSTINESS: Measure = Measure::new(
     "burstiness",
     "Burstiness",

@@ -15,9 +15,7 @@ use crate::evaluation::{Length, log_marks};
 use crate::fit::Tickets;
 use crate::kind::{Pending, Procedure};
 use crate::queue::Requests;
-use crate::{
-    Contender, Description, Kind, Layout, Reader, Sampling, Spread, UsualFigure, Viewpoint,
-};
+use crate::{Contender, Kind, Layout, Reader, Sampling, Spread, UsualFigure, Viewpoint};
 use rows::Queued;
 pub use rows::REAL;
 use task::{JaccardAtGaps, RollOut, Spreading};
@@ -79,7 +77,7 @@ impl Procedure for LongTerm {
         rows::layouts(self.viewpoint.protocol == Protocol::PastOnly)
     }
 
-    fn queue(&self, _: &Description, requests: &mut Requests<'_>) -> Result<Box<dyn Pending>> {
+    fn queue(&self, requests: &mut Requests<'_>) -> Result<Box<dyn Pending>> {
         let network = &requests.data.network;
         let horizon = self.horizon.steps_in(network);
         let steps = self.sampling.steps(&self.viewpoint, network, horizon)?;

@@ -35,8 +35,15 @@ pub fn layouts(forecasts_counts: bool) -> Vec<Layout> {
     let main = if forecasts_counts { main.and(of_counts) } else { main.and_details(of_counts) }
         .and_details(&COMPARED.map(Measure::gain))
         .and_details(&COMPARED.map(Measure::ratio))
-        .and([&REACH, &REAL_REACH, &NOISE_FLOOR])
-        .and_details([&KS_DISTANCE, &BURSTINESS, &REAL_BURSTINESS, &STARTS, &HORIZON_STEPS])
+        .and([&REACH, &REAL_REACH, &RELATIVE_SPREAD_ERROR, &NOISE_FLOOR])
+        .and_details([
+            &KS_DISTANCE,
+            &MEMORYLESS_DISTANCE,
+            &BURSTINESS,
+            &REAL_BURSTINESS,
+            &STARTS,
+            &HORIZON_STEPS,
+        ])
         .and([&BLOCKS, &RANGE, &CHOSEN_ALPHA]);
     let gaps =
         Layout::new(GAPS, &["strategy", "gap"], &[&GAP_SHARE, &RECALL, &WEIGHTED_RECALL, &JACCARD])
@@ -143,13 +150,17 @@ impl Queued {
 
     fn summarise(&self, row: &mut Row<'_>, predicted: &Trajectories, all: &Rollouts) {
         let (times, real_times) = (predicted.inter_event.pooled(), all.real.inter_event.pooled());
+        let real_reach = self.series(final_reach(&all.real.epidemics)).mean();
+        let errors = self.spread_errors(&predicted.epidemics, &all.real.epidemics);
         let noise = self.spread_errors(&all.real_again, &all.real.epidemics);
         row.estimate(&PRECISION, self.accuracy(predicted, |accuracy| accuracy.precision))
             .set(&COUNT_ERROR, self.accuracy(predicted, |accuracy| accuracy.count_error).mean())
             .set(&REACH, self.series(final_reach(&predicted.epidemics)).mean())
-            .set(&REAL_REACH, self.series(final_reach(&all.real.epidemics)).mean())
+            .set(&REAL_REACH, real_reach)
+            .set(&RELATIVE_SPREAD_ERROR, errors.map(|errors| errors.mean() / real_reach))
             .set(&NOISE_FLOOR, noise.map(|errors| errors.mean()))
             .set(&KS_DISTANCE, times.distance(&real_times))
+            .set(&MEMORYLESS_DISTANCE, real_times.distance_to_memoryless())
             .set(&BURSTINESS, times.burstiness())
             .set(&REAL_BURSTINESS, real_times.burstiness())
             .set(&STARTS, self.starts.len())

@@ -1,6 +1,9 @@
 //! Prediction one step ahead.
 
+mod breakdowns;
+mod contact_kind;
 mod rows;
+mod scored;
 mod task;
 
 use std::sync::Arc;
@@ -11,7 +14,8 @@ use crate::fit::Tickets;
 use crate::kind::{Pending, Procedure};
 use crate::measures::AUPR;
 use crate::queue::Requests;
-use crate::{Contender, Description, Kind, Layout, Reader, Sampling, UsualFigure, Viewpoint};
+use crate::{Contender, Kind, Layout, Reader, Sampling, UsualFigure, Viewpoint};
+pub use breakdowns::Breakdown;
 use rows::Queued;
 use task::{ScoreTargets, Scoring};
 
@@ -55,7 +59,7 @@ impl Procedure for ShortTerm {
         rows::layouts(&self.scoring.measures, &self.contenders)
     }
 
-    fn queue(&self, _: &Description, requests: &mut Requests<'_>) -> Result<Box<dyn Pending>> {
+    fn queue(&self, requests: &mut Requests<'_>) -> Result<Box<dyn Pending>> {
         let steps = self.sampling.steps(&self.viewpoint, &requests.data.network, 1)?;
         let task = |fit, _: &Contender| ScoreTargets { fit, scoring: self.scoring.clone() };
         let models = Tickets::queue(
@@ -66,6 +70,11 @@ impl Procedure for ShortTerm {
             self.scoring.area,
             task,
         );
-        Ok(Box::new(Queued { steps, measures: self.scoring.measures.clone(), models }))
+        Ok(Box::new(Queued {
+            data: requests.data.clone(),
+            steps,
+            measures: self.scoring.measures.clone(),
+            models,
+        }))
     }
 }

@@ -4,6 +4,7 @@ use anyhow::Result;
 use linkcast_models::{Area, Ranks};
 use serde::{Deserialize, Serialize};
 
+use super::contact_kind::{Classifier, ContactKind};
 use crate::Data;
 use crate::fit::Fit;
 use crate::measures::{RankingMeasure, Target};
@@ -36,6 +37,22 @@ pub struct TargetScores {
     pub measures: Vec<f64>,
     /// The model's fitted values.
     pub fitted: Vec<f64>,
+    /// One for each of [`ContactKind::ALL`].
+    pub by_kind: [Tally; ContactKind::ALL.len()],
+}
+
+/// Some of a target's contacts.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub struct Tally {
+    pub contacts: usize,
+    /// The precision at each of them, summed.
+    pub precision: f64,
+}
+
+impl TargetScores {
+    pub fn contacts(&self) -> usize {
+        self.by_kind.iter().map(|tally| tally.contacts).sum()
+    }
 }
 
 impl Task for ScoreTargets {
@@ -57,16 +74,31 @@ impl Task for ScoreTargets {
         let Scoring { ref measures, area, k } = self.scoring;
         let (mut walk, mut ranks, mut scores) =
             (self.fit.walk(data)?, Ranks::default(), Scores::default());
+        let mut classifier = Classifier::new(walk.network());
         for &step in &self.fit.steps {
             walk.advance_to(step)?;
             let contacts = walk.network().snapshot(step);
-            let mut target =
-                Target { scores: walk.tendencies(1), contacts, area, k, ranks: &mut ranks };
+            let tendencies = walk.tendencies(1);
+            let (precisions, mut by_kind) =
+                (ranks.precisions(area, tendencies, contacts), [Tally::default(); _]);
+            for (link, kind) in classifier.contacts_at(step) {
+                let tally = &mut by_kind[kind as usize];
+                tally.contacts += 1;
+                tally.precision +=
+                    tendencies.get(link as usize).map_or(0.0, |&score| precisions.at(score));
+            }
+            let mut target = Target {
+                scores: tendencies,
+                contacts,
+                aupr: precisions.area,
+                k,
+                ranks: &mut ranks,
+            };
             let value = |measure: &RankingMeasure| {
                 if contacts.is_empty() { f64::NAN } else { (measure.of)(&mut target) }
             };
             let measures = measures.iter().map(value).collect();
-            scores.targets.push(TargetScores { measures, fitted: walk.model().fitted() });
+            scores.targets.push(TargetScores { measures, fitted: walk.model().fitted(), by_kind });
             scores.notes.extend(walk.model().notes());
             walk.model().check()?;
             running.tick(self.fit.steps.len())?;

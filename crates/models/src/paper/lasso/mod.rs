@@ -56,7 +56,7 @@ impl Recipe for Parameters {
             Parameter::new(
                 "search_targets",
                 targets,
-                Count,
+                Or(Count, "auto"),
                 "targets on which the search scores each alpha",
             )
             .only_with(searches, "alpha=search"),

@@ -1,8 +1,8 @@
 /// The search for the Lasso's penalty, from the top of the paper's grid downwards.
 #[derive(Clone, Copy, Debug)]
 pub struct AlphaSearch {
-    /// The number of evenly spaced targets on which each value is scored.
-    pub targets: usize,
+    /// The number of evenly spaced targets on which each value is scored, unless the data decides.
+    pub targets: Option<usize>,
     /// The search ends once this many values in a row have failed to beat the best.
     pub patience: usize,
 }
@@ -10,9 +10,15 @@ pub struct AlphaSearch {
 /// The search goes at least this far down.
 const AT_LEAST_TO: f64 = 1e-3;
 
+/// By default the targets hold about this many contacts. The noise of an AUPR falls with the number
+/// of contacts behind it, so sparse data needs many targets, which are cheap there.
+const CONTACTS: f64 = 4000.0;
+const FEWEST_TARGETS: usize = 25;
+const MOST_TARGETS: usize = 1000;
+
 impl Default for AlphaSearch {
     fn default() -> Self {
-        Self { targets: 25, patience: 5 }
+        Self { targets: None, patience: 3 }
     }
 }
 
@@ -21,6 +27,13 @@ impl AlphaSearch {
     pub fn grid() -> impl Iterator<Item = f64> {
         let exact = (0..50).map(|at| 10_f64.powf(1.0 - 5.0 * f64::from(at) / 49.0));
         exact.map(|alpha| format!("{alpha:.5e}").parse().unwrap_or(alpha))
+    }
+
+    /// The number of targets, where a step has so many contacts on average.
+    pub fn target_count(&self, contacts_per_step: f64) -> usize {
+        self.targets.unwrap_or(
+            ((CONTACTS / contacts_per_step) as usize).clamp(FEWEST_TARGETS, MOST_TARGETS),
+        )
     }
 
     /// Returns the best value, given a way to score one.

@@ -2,17 +2,22 @@
 
 use std::sync::Arc;
 
-use anyhow::{Result, bail, ensure};
-use linkcast_engine::{Description, Origin, OutsideModel};
+use anyhow::{Context, Result, bail, ensure};
+
 use linkcast_io::{ReadOptions, Recording, Score, Source, format_time};
 use linkcast_models::{Model, Step};
 use linkcast_network::{Graph, LinkId, Network};
 use rustc_hash::FxHashMap;
 
+use crate::{Description, Origin, OutsideModel, Setup};
+
+/// The scores of a model in any language. In a path, `{dataset}` stands for the data set's name.
 #[derive(Debug)]
-pub struct Predictions {
+pub struct Predictions(pub Source);
+
+/// The file for one data set.
+struct File {
     rows: Recording,
-    digest: String,
 }
 
 #[derive(Clone, Copy)]
@@ -30,34 +35,35 @@ struct Sorted {
 }
 
 impl Predictions {
-    /// Reads the file. Its times are spelled as the data set's are.
-    pub fn read(source: &Source, dataset: &Description) -> Result<Self> {
-        let options = match &dataset.origin {
-            Origin::File { options, .. } => ReadOptions {
-                columns: None,
-                conditions: Vec::new(),
-                member: None,
-                ..options.clone()
-            },
-            _ => ReadOptions::default(),
-        };
-        let rows = Recording::read_scored(source, &options)?;
+    fn source(&self, dataset: &Description) -> Source {
+        match &self.0 {
+            Source::Path(path) => {
+                Source::Path(path.to_string_lossy().replace("{dataset}", &dataset.name).into())
+            }
+            bytes => bytes.clone(),
+        }
+    }
+}
+
+/// Times and ids are spelled as the data set's are.
+fn options_like(dataset: &Description) -> ReadOptions {
+    match &dataset.origin {
+        Origin::File { options, .. } => {
+            ReadOptions { columns: None, conditions: Vec::new(), member: None, ..options.clone() }
+        }
+        _ => ReadOptions::default(),
+    }
+}
+
+impl File {
+    fn read(source: &Source, dataset: &Description) -> Result<Self> {
+        let rows = Recording::read_scored(source, &options_like(dataset))?;
         ensure!(
             rows.ends.is_empty(),
             "{}: predictions need single times, not intervals",
             rows.name
         );
-        let mut hasher = blake3::Hasher::new();
-        hasher.update(format!("{:?} {:?}", rows.names, rows.clock).as_bytes());
-        for (contact, score) in rows.contacts.iter().zip(&rows.scores) {
-            let [a, b] = contact.nodes.map(u64::from);
-            hasher.update(
-                [contact.time as u64, a << 32 | b, score.value.to_bits()]
-                    .map(u64::to_le_bytes)
-                    .as_flattened(),
-            );
-        }
-        Ok(Self { digest: hasher.finalize().to_string(), rows })
+        Ok(Self { rows })
     }
 
     /// Finds each row's target and link. `nodes` has the network's number for each of the file's ids.
@@ -107,24 +113,31 @@ impl Predictions {
 
 impl OutsideModel for Predictions {
     fn identity(&self) -> String {
-        format!("predictions {}", self.digest)
+        format!("predictions {}", self.0)
     }
 
-    fn build(
-        &self,
-        network: &Network,
-        _: usize,
-        _: u64,
-        steps: &[usize],
-    ) -> Result<Box<dyn Model>> {
-        let Recording { name, names, notes, .. } = &self.rows;
+    fn digest_on(&self, dataset: &Description) -> Result<String> {
+        let mut hasher = blake3::Hasher::new();
+        hasher.update(format!("{:?}", options_like(dataset)).as_bytes());
+        match self.source(dataset) {
+            Source::Bytes { bytes, .. } => hasher.update(&bytes),
+            Source::Path(path) => std::fs::File::open(&path)
+                .and_then(|file| hasher.update_reader(file))
+                .with_context(|| path.display().to_string())?,
+        };
+        Ok(hasher.finalize().to_string())
+    }
+
+    fn build(&self, Setup { dataset, network, steps, .. }: Setup<'_>) -> Result<Box<dyn Model>> {
+        let file = File::read(&self.source(dataset), dataset)?;
+        let Recording { name, names, notes, .. } = &file.rows;
         let numbers: FxHashMap<&str, usize> =
             network.names().iter().map(String::as_str).zip(0..).collect();
         let nodes: Vec<_> = names.iter().map(|id| numbers.get(id.as_str()).copied()).collect();
         let targets: Vec<usize> =
             steps.iter().copied().filter(|&step| !network.snapshot(step).is_empty()).collect();
         let Sorted { mut by_step, off_target, off_candidates } =
-            self.sort(network, &targets, &nodes);
+            file.sort(network, &targets, &nodes);
         if let Some(unknown) = nodes
             .iter()
             .position(Option::is_none)
@@ -148,7 +161,7 @@ impl OutsideModel for Predictions {
         }
         targets
             .iter()
-            .try_for_each(|step| self.refuse_contradictions(by_step.entry(*step).or_default()))?;
+            .try_for_each(|step| file.refuse_contradictions(by_step.entry(*step).or_default()))?;
         let unused = [
             (off_target, "at times that are no targets"),
             (off_candidates, "for pairs that are no candidates"),
