@@ -2,11 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-const COMPUTING: [&str; 6] = [
+const COMPUTING: [&str; 7] = [
     "../network/src",
     "../memory/src",
     "../models/src",
     "../rollout/src",
+    "../forecast/src",
     "src",
     "../../Cargo.lock",
 ];

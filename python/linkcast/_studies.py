@@ -24,9 +24,9 @@ class Forecast(NamedTuple):
     """What `forecast` returns."""
 
     contacts: pd.DataFrame
-    """Rows of `t`, `i`, `j` and `gap`, with a probability for ranked pairs."""
+    """Rows of `t`, `i`, `j` and `gap`, with a probability for ranked pairs; or the pairs."""
     backtest: pd.DataFrame
-    """How the same settings (the last row) and SD did on the past; empty if there is too little."""
+    """How the same settings (the last row) and a rival did on the past; empty without enough."""
 
 
 class Comparison(NamedTuple):
@@ -118,6 +118,9 @@ def forecast(
     strategy: str | None = None,
     counts: int | Sequence[int] = (),
     members: int = 1,
+    pairs: bool = False,
+    person: str | int | None = None,
+    backtest: bool = True,
     top: int | None = None,
     **settings: Any,
 ) -> Forecast:
@@ -125,6 +128,7 @@ def forecast(
 
     The horizon is a time such as ``"1h"``, a count such as ``"50steps"``, or ``"next"`` for the
     `top` (100) likeliest pairs of the next step. The strategy is ``"sampled"`` by default.
+    With `pairs`, each pair (of one `person`, if given) gets its probability of meeting instead.
     """
     loaded = native(contacts)
     arguments = {
@@ -133,10 +137,13 @@ def forecast(
         "strategy": strategy,
         "counts": np.atleast_1d(counts).tolist(),
         "members": members,
+        "pairs": pairs,
+        "person": None if person is None else str(person),
+        "has_backtest": backtest,
         "top": top,
     }
-    rows, backtest = loaded.forecast(arguments, settings)
-    return Forecast(_timed(rows, loaded), frame(backtest))
+    rows, tested = loaded.forecast(arguments, settings)
+    return Forecast(frame(rows) if pairs else _timed(rows, loaded), frame(tested))
 
 
 def candidates(contacts: Contacts | Source, **settings: Any) -> pd.DataFrame:

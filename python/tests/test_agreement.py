@@ -33,11 +33,14 @@ def test_memory_and_rollout(example, command):
 
 
 def test_forecast(example, command):
-    printed = command("forecast", example, "--horizon=1h", "--seed=3")
+    printed = command("forecast", example, "--horizon=18h", "--seed=3")
     expected = pd.read_csv(io.StringIO(printed), parse_dates=["t"])
-    forecast = linkcast.forecast(example, "1h", seed=3)
+    forecast = linkcast.forecast(example, "18h", seed=3)
     pd.testing.assert_frame_equal(forecast.contacts, expected)
-    assert forecast.backtest["strategy"].tolist() == ["repeated", "sampled"]
+    assert forecast.backtest["strategy"].tolist() == ["replay", "sampled"]
+    printed = command("forecast", example, "--horizon=18h", "--pairs", "--person=p07", "--top=9")
+    pairs = linkcast.forecast(example, "18h", pairs=True, person="p07", top=9, backtest=False)
+    pd.testing.assert_frame_equal(pairs.contacts, pd.read_csv(io.StringIO(printed)))
 
 
 def test_run_and_analyze(example, command, tmp_path):

@@ -33,7 +33,7 @@ pub enum Command {
     Analyze(Analyze),
     /// Predict contacts past the end of a file, with a backtest
     #[command(
-        after_help = "Examples:\n  linkcast forecast contacts.csv\n  linkcast forecast contacts.csv --horizon 1h --out next_hour.csv"
+        after_help = "Examples:\n  linkcast forecast contacts.csv\n  linkcast forecast contacts.csv --horizon 1d --members 20 --out tomorrow.csv\n  linkcast forecast contacts.csv --horizon 4h --pairs --person p07"
     )]
     Forecast(Forecast),
     /// Measure autocorrelation and Jaccard similarity against lag
@@ -136,7 +136,7 @@ pub struct Forecast {
     /// Replace that file even if it is not an earlier forecast
     #[arg(long)]
     pub force: bool,
-    /// The model [default: multiscale; sd for the strategies that make little use of one]
+    /// A model, which forecasts step by step [default: multiscale, where a strategy needs one]
     #[arg(long)]
     pub model: Option<String>,
     /// sampled for realistic contacts, ranked for each step's likeliest, allocated for totals per pair [default: sampled]
@@ -148,7 +148,19 @@ pub struct Forecast {
     /// Trajectories of the sampled strategy
     #[arg(long, value_name = "N", default_value_t = 1)]
     pub members: usize,
-    /// Ranked pairs to list for the next step [default: 100]
+    /// Give each pair's probability of meeting within the horizon, in place of contacts
+    #[arg(long)]
+    pub pairs: bool,
+    /// Only this person's pairs
+    #[arg(long, value_name = "ID")]
+    pub person: Option<String>,
+    /// Backtest from this moment alone, written as the data's times are
+    #[arg(long, value_name = "TIME")]
+    pub cut: Option<String>,
+    /// Skip the backtest
+    #[arg(long)]
+    pub no_backtest: bool,
+    /// The number of pairs to list [default: 100 for the next step; all with --pairs]
     #[arg(long, value_name = "N")]
     pub top: Option<usize>,
     #[command(flatten)]

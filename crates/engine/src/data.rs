@@ -1,7 +1,7 @@
 use std::sync::OnceLock;
 
 use linkcast_io::{Loaded, RowCounts};
-use linkcast_network::{Clock, Network, Notation, Protocol};
+use linkcast_network::{Clock, Network, Notation, Protocol, Zones};
 use linkcast_tables::Cell;
 
 use crate::Description;
@@ -13,6 +13,8 @@ pub struct Data {
     pub description: Description,
     /// Its contacts.
     pub network: Network,
+    /// When the clocks changed.
+    pub zones: Zones,
     /// What became of the rows that they were read from.
     pub rows: RowCounts,
     past_only: OnceLock<Network>,
@@ -20,10 +22,11 @@ pub struct Data {
 }
 
 impl Data {
-    pub(crate) fn new(description: &Description, Loaded { network, rows }: Loaded) -> Self {
+    pub(crate) fn new(description: &Description, Loaded { network, zones, rows }: Loaded) -> Self {
         Self {
             description: description.clone(),
             network,
+            zones,
             rows,
             past_only: OnceLock::new(),
             digest: OnceLock::new(),
@@ -32,7 +35,8 @@ impl Data {
 
     /// The local hour of the day of a step, from 0 to 23, if its times have a known unit.
     pub(crate) fn hour(&self, step: usize) -> Option<usize> {
-        let (clock, time) = (self.network.clock(), self.network.times()[step]);
+        let (clock, time) =
+            (self.network.clock(), self.zones.on_the_wall(self.network.times()[step]));
         let day = clock.day()?;
         let zone = if let Notation::DateTime(Some(offset)) = clock.notation {
             f64::from(offset) / 3600.0
@@ -80,4 +84,10 @@ pub fn spoken(ticks: i64, clock: &Clock) -> String {
         .find(suits)
         .unwrap_or((1.0, "s"));
     format!("{} {unit}", Cell::from(seconds / size).rounded(3))
+}
+
+/// A length in ticks as a number of minutes or, where their unit is in doubt, of that unit.
+pub(crate) fn minutes(ticks: i64, clock: &Clock) -> f64 {
+    ticks as f64 / clock.ticks_per_unit() as f64
+        * clock.unit_seconds.map_or(1.0, |seconds| seconds / 60.0)
 }

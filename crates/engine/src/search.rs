@@ -16,6 +16,8 @@ pub static CHOSEN_ALPHA: Measure =
 
 /// Searches usually end about here.
 const USUAL_END: f64 = 3e-4;
+/// Each task starts cold, which costs as much as several targets.
+const TASKS_PER_TRIAL: usize = 4;
 
 #[derive(Clone, Serialize)]
 pub struct Search {
@@ -86,7 +88,7 @@ impl Search {
             model: model.clone(),
             scoring: Scoring { targets: targets.into(), ..self.scoring.clone() },
         };
-        Ok(cut_into_tasks(&self.scoring.targets, self.model.recipe().tasks()).map(trial).collect())
+        Ok(cut_into_tasks(&self.scoring.targets, TASKS_PER_TRIAL).map(trial).collect())
     }
 }
 

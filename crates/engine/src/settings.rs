@@ -110,15 +110,23 @@ settings! {
     /// L* in steps, in place of `horizon`.
     horizon_steps: usize, needs "a long-term experiment";
     /// The number of trajectories of the `sampled` strategy.
-    members: usize = 10, needs "the `sampled` strategy";
+    members: usize = 10, needs "the `sampled` strategy, or a backtest";
     /// The epidemic to run on real and predicted contacts.
     spread: Spread = Spread::None, needs "a long-term experiment";
     /// The probability that a contact infects.
-    transmission: f64 = 0.1, needs "a `spread` of `si` or `sir`";
+    transmission: f64 = 0.1, needs "a `spread` of `si` or `sir`, or a backtest";
     /// SIR's mean infectious period, in clock time.
     recovery: Duration = "2h".parse().expect("a valid duration"), needs "a `spread` of `sir`";
     /// Epidemics per start and seed node.
     runs: usize = 200, needs "a `spread` of `si` or `sir`";
+    /// How far a backtest forecasts, in clock time.
+    ahead: Duration = "1d".parse().expect("a valid duration"), needs "a backtest";
+    /// The most moments from which it does so.
+    cuts: usize = 4, needs "a backtest, and no `cut`";
+    /// The share of a usual day's contacts that has passed at each of them. Without it they are at the time of day at which the data ends.
+    day_share: f64, needs "a backtest, and no `cut`";
+    /// One such moment, written as the data's times are.
+    cut: Cell, needs "a backtest";
     /// The longest lag of the memory curves.
     max_lag: usize = 1000, needs "an experiment on memory";
     /// Whether to list every lag instead of log-spaced ones.
@@ -178,6 +186,12 @@ impl Settings {
                 "`{key}` is a share of all steps, so it must lie between 0 and 1, not {share}"
             );
         }
+        if let Some(share) = self.day_share {
+            ensure!(
+                (0.0..1.0).contains(&share),
+                "`day_share` must be at least 0 and below 1, not {share}"
+            );
+        }
         if let Some(chance) = self.transmission {
             ensure!((0.0..=1.0).contains(&chance), "`transmission` is a probability, not {chance}");
         }
@@ -188,6 +202,7 @@ impl Settings {
             ("targets", self.targets, usize::MAX),
             ("starts", self.starts, usize::MAX),
             ("k", self.k, usize::MAX),
+            ("cuts", self.cuts, 56),
             ("max_lag", self.max_lag, 100_000),
             ("members", self.members, 1000),
             ("runs", self.runs, 100_000),
@@ -251,6 +266,7 @@ macro_rules! to_cell {
 }
 
 to_cell! {
+    Cell => |cell| cell.clone();
     bool => |flag| *flag;
     f64 => |number| *number;
     usize => |count| *count;

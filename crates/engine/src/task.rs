@@ -50,8 +50,13 @@ pub fn fingerprint<T: Task>(task: &T) -> blake3::Hash {
 /// The cache key: the task's fingerprint with that of the data.
 pub fn cache_key<T: Task>(task: &T, data: &Data) -> String {
     let network = &data.network;
-    let context =
-        format!("{} {:?} {}", data.digest(), network.clock(), network.keeps_empty_steps());
+    let context = format!(
+        "{} {:?} {:?} {}",
+        data.digest(),
+        network.clock(),
+        data.zones,
+        network.keeps_empty_steps()
+    );
     blake3::keyed_hash(fingerprint(task).as_bytes(), context.as_bytes()).to_hex()[..32].into()
 }
 

@@ -67,8 +67,8 @@ impl Axis {
             low = low.max(high - MAX_DECADES);
         }
         let margin = 0.04 * (high - low);
-        let is_grounded = scale == Scale::Linear && low == 0.0;
-        axis(if is_grounded { low } else { low - margin }, high + margin)
+        let is_grounded = scale == Scale::Linear && (0.0..margin).contains(&low);
+        axis(if is_grounded { 0.0 } else { low - margin }, high + margin)
     }
 
     /// An axis with one slot per name.

@@ -40,6 +40,9 @@ pub struct Plot {
     /// Whether each panel gets axes of its own, where they would share them.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub free_scales: bool,
+    /// Whether to leave out error bars and bands, where they would hide the curves.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub hide_ranges: bool,
     /// A stretch of the horizontal axis to shade.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub mark_x: Option<[f64; 2]>,

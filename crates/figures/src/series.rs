@@ -145,7 +145,7 @@ impl Arranged {
             Some(Point {
                 x: xs[row]?,
                 y: ys[row]?,
-                range: lows[row].zip(highs[row]).map(Into::into),
+                range: lows[row].zip(highs[row]).filter(|_| !plot.hide_ranges).map(Into::into),
                 is_spread: range_kinds[row] == RangeKind::Spread.name().into(),
                 end: x_ends[row].zip(y_ends[row]).map(Into::into),
                 value: values[row],

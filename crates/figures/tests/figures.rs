@@ -158,7 +158,13 @@ fn degenerate_data_is_drawn_inside_its_axes() {
             assert!(!drawn.contains("NaN") && !drawn.contains("\ninf"), "{kind:?} of {points:?}");
         }
         let drawn = parsed(&svg(
-            &Plot { x_scale: scale, y_scale: scale, series: None, panels: Vec::new(), ..plot("points") },
+            &Plot {
+                x_scale: scale,
+                y_scale: scale,
+                series: None,
+                panels: Vec::new(),
+                ..plot("points")
+            },
             &table(points),
         ));
         let shapes = boxes(drawn.root(), false);

@@ -23,6 +23,17 @@ impl FromStr for Duration {
         let text = text.trim();
         let bare = number::plain(text.as_bytes());
         let with_unit = || {
+            // jiff takes no fraction of a day or a week.
+            let digits = text.find(|c: char| !c.is_ascii_digit() && c != '.').unwrap_or(text.len());
+            let fraction = text[..digits]
+                .contains('.')
+                .then(|| number::plain(&text.as_bytes()[..digits]))
+                .flatten();
+            if let Some(count) = fraction {
+                return count
+                    .checked_mul(format!("1{}", &text[digits..]).parse::<Self>().ok()?.nanos)
+                    .map(|product| product / NANOS);
+            }
             let span: jiff::Span = text.parse().ok()?;
             Some(span.to_duration(jiff::SpanRelativeTo::days_are_24_hours()).ok()?.as_nanos())
         };
@@ -69,6 +80,11 @@ impl schemars::JsonSchema for Duration {
 }
 
 impl Duration {
+    /// Whether it names its unit.
+    pub fn has_unit(&self) -> bool {
+        self.has_unit
+    }
+
     /// The length in seconds, taking a bare number as seconds.
     pub fn seconds(&self) -> f64 {
         self.nanos as f64 / NANOS as f64

@@ -26,7 +26,8 @@ mod writer;
 
 pub use catalog::{Catalog, CatalogEntry, Locations, Verified, digest};
 pub use contacts::{
-    Binning, DateOrder, DecimalMark, Loaded, ReadOptions, Recording, RowCounts, Score, format_time,
+    Binning, DateOrder, DecimalMark, Loaded, Months, ReadOptions, Recording, RowCounts, Score,
+    format_time, parse_time,
 };
 pub use download::{Downloader, Transfer};
 pub use duration::Duration;

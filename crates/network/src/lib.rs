@@ -18,12 +18,14 @@ mod protocol;
 pub mod random;
 mod snapshots;
 pub mod synthetic;
+mod zones;
 
 pub use clock::{Clock, Notation, commonest_gap};
 pub use graph::{Clustering, Ego, Graph};
 pub use network::{Contact, Network};
 pub use protocol::{Protocol, evenly_spaced};
 pub use snapshots::Snapshots;
+pub use zones::{Zone, Zones};
 
 /// The number of a node, from 0.
 pub type NodeId = u32;

@@ -66,6 +66,9 @@ struct ForecastArguments {
     strategy: Option<String>,
     counts: Vec<usize>,
     members: usize,
+    pairs: bool,
+    person: Option<String>,
+    has_backtest: bool,
     top: Option<usize>,
 }
 
@@ -179,7 +182,17 @@ impl Contacts {
         arguments: ForecastArguments,
         settings: Keywords,
     ) -> PyResult<[Columns<'py>; 2]> {
-        let ForecastArguments { horizon, model, strategy, counts, members, top } = arguments;
+        let ForecastArguments {
+            horizon,
+            model,
+            strategy,
+            counts,
+            members,
+            pairs,
+            person,
+            has_backtest,
+            top,
+        } = arguments;
         let forecast = with_models(py, |raised, watch| {
             let options = ForecastOptions {
                 horizon: horizon.parse().map_err(anyhow::Error::msg)?,
@@ -189,6 +202,9 @@ impl Contacts {
                     .transpose()?,
                 counts: counts.into(),
                 members,
+                pairs,
+                person,
+                has_backtest,
                 top,
                 settings: settings_of(&settings.0)?,
             };

@@ -11,7 +11,7 @@
 //! let network = synthetic::network(24, 400, 1);
 //! let mut walk = Walk::new(&network, "sd".parse::<ModelSpec>()?.build(100, 0)?, 100);
 //! walk.advance_to(100)?;
-//! let schedule = Schedule::under_protocol(&network, 100, 20);
+//! let schedule = Schedule::with_true_counts(&network, 100, 20);
 //! let predicted = REPEATED.predict(&mut walk, &schedule, 7, 1);
 //! let real = network.snapshots().slice(100..120);
 //! assert_eq!(predicted[0].contact_count(), real.contact_count());
@@ -28,7 +28,7 @@ mod strategy;
 
 pub use accuracy::{Accuracy, AtGap};
 pub use ranking::Ranking;
-pub use schedule::{Rhythm, Schedule};
+pub use schedule::Schedule;
 pub use spreading::{CURVE_POINTS, Epidemic};
 pub use strategies::{REPEATED, SAMPLED, STRATEGIES};
 pub use strategy::{ModelUse, Strategy};

@@ -77,9 +77,9 @@ impl SpecSource {
         let relative = relative.replace('\\', "/");
         let path = self.folder().join(&relative);
         if !matches!(self, Self::BuiltIn(_)) {
-            // A spec in any folder can build on the built-in ones.
-            return match Self::at(relative.into()) {
-                built_in @ Self::BuiltIn(_) if !path.exists() => built_in,
+            // A spec in any folder can build on the project's own.
+            return match Self::at(relative.as_str().into()) {
+                ours if !path.exists() && relative.starts_with("experiments/") => ours,
                 _ => Self::at(path),
             };
         }

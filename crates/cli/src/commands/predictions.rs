@@ -5,6 +5,7 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 
+use linkcast_engine::Settings;
 use linkcast_io::{Source, write_atomically, write_rows};
 use linkcast_suite::contacts::{self, CANDIDATE_COLUMNS, ForecastOptions, Measured};
 use linkcast_tables::frame::{self, Records};
@@ -72,20 +73,47 @@ struct PrintedForecast<'a> {
 }
 
 pub fn forecast(arguments: Forecast, general: &General) -> Result<()> {
-    let Forecast { horizon, out, force, model, strategy, counts, members, top, input, protocol } =
-        arguments;
+    let Forecast {
+        horizon,
+        out,
+        force,
+        model,
+        strategy,
+        counts,
+        members,
+        pairs,
+        person,
+        cut,
+        no_backtest,
+        top,
+        input,
+        protocol,
+    } = arguments;
     let out = out.as_deref().filter(|path| path.as_os_str() != "-");
-    out.iter().try_for_each(|path| {
-        check_replaceable(path, Some(&contacts::Forecast::COLUMNS.join(",")), force, &input)
-    })?;
+    let header = if pairs {
+        contacts::Forecast::PAIR_COLUMNS.join(",")
+    } else {
+        contacts::Forecast::COLUMNS.join(",")
+    };
+    out.iter().try_for_each(|path| check_replaceable(path, Some(&header), force, &input))?;
     let (model, settings) = (
         model.as_deref().map(|model| general.contender(model)).transpose()?,
-        general.settings(&[protocol.settings()]),
+        Settings { cut: cut.map(Into::into), ..general.settings(&[protocol.settings()]) },
     );
     let contacts = input.load()?;
     advise_bin(&contacts);
-    let options =
-        ForecastOptions { horizon, model, strategy, counts: counts.into(), members, top, settings };
+    let options = ForecastOptions {
+        horizon,
+        model,
+        strategy,
+        counts: counts.into(),
+        members,
+        pairs,
+        person,
+        has_backtest: !no_backtest,
+        top,
+        settings,
+    };
     let forecast = contacts.forecast(&options, &Progress::new())?;
     forecast.notes.iter().for_each(|note| print::note(format_args!("note: {note}")));
     if out.is_some() || !general.json {
@@ -108,7 +136,11 @@ pub fn forecast(arguments: Forecast, general: &General) -> Result<()> {
     let backtest = forecast.backtest.as_ref().map(|Measured { table, shown, .. }| {
         format!("{heading}\n{}", print::readable(table, shown))
     });
-    let backtest = backtest.unwrap_or_default();
+    let backtest = if forecast.verdict.is_empty() {
+        backtest.unwrap_or_default()
+    } else {
+        forecast.verdict.join("\n") + "\n"
+    };
     match out {
         Some(path) => print::out(format_args!(
             "{backtest}Wrote {} rows to {}\n",
@@ -116,7 +148,7 @@ pub fn forecast(arguments: Forecast, general: &General) -> Result<()> {
             path.display()
         )),
         None => {
-            print::note(backtest.trim_end());
+            backtest.lines().for_each(print::note);
             Ok(())
         }
     }

@@ -1,9 +1,11 @@
 //! One module per kind of experiment, and the list of them.
 
+mod backtest;
 mod describe;
 mod ego;
 mod long_term;
 mod memory;
+mod rhythm;
 mod short_term;
 
 use std::sync::{Arc, LazyLock};
@@ -11,6 +13,7 @@ use std::sync::{Arc, LazyLock};
 use linkcast_models::registry::MODELS;
 use linkcast_tables::Measure;
 
+pub use backtest::BACKTEST;
 pub use long_term::{LONG_TERM, REAL};
 pub use memory::MEMORY;
 pub use short_term::{Breakdown, SHORT_TERM};
@@ -19,7 +22,8 @@ use crate::measures::MEASURES;
 use crate::{Contender, Kind, Layout, Reader, Settings};
 
 /// Every kind of experiment. The first is the default.
-pub static KINDS: &[&Kind] = &[&SHORT_TERM, &LONG_TERM, &MEMORY, &describe::DESCRIBE, &ego::EGO];
+pub static KINDS: &[&Kind] =
+    &[&SHORT_TERM, &LONG_TERM, &BACKTEST, &MEMORY, &rhythm::RHYTHM, &describe::DESCRIBE, &ego::EGO];
 
 /// Whether any kind's tables can have a column of this name, apart from those of settings and parameters.
 pub fn is_column(name: &str) -> bool {

@@ -1,4 +1,4 @@
-use linkcast_network::{Clock, Contact, Network, NodeId};
+use linkcast_network::{Clock, Contact, Network, NodeId, Notation, Zones};
 
 use super::number::{self, NANOS};
 use super::recording::in_range;
@@ -21,6 +21,8 @@ pub struct Binning {
 pub struct Loaded {
     /// The network.
     pub network: Network,
+    /// When the clocks changed.
+    pub zones: Zones,
     /// The account of its rows.
     pub rows: RowCounts,
 }
@@ -32,11 +34,14 @@ struct Bins {
     finer: i64,
     width: i64,
     origin: i64,
+    /// The changes of the clocks that bins follow, as whole days do.
+    followed: Zones,
 }
 
 impl Bins {
     /// The start of the bin that holds a time on the bins' clock.
     fn floor(&self, time: i64) -> i64 {
+        let time = self.followed.on_the_wall(time);
         time - (time - self.origin).rem_euclid(self.width)
     }
 }
@@ -62,6 +67,11 @@ impl Recording {
             ));
         }
         let bins = binning.bin.as_ref().map(|bin| self.bins(bin, binning.aligned)).transpose()?;
+        let zones = match &bins {
+            None => self.zones.clone(),
+            Some(bins) if bins.followed == Zones::default() => self.zones.finer(bins.finer),
+            Some(_) => Zones::default(),
+        };
         let (mut kept, contacts) = (None, self.contacts.iter().copied());
         let mut network = match (bins, self.ends.is_empty()) {
             (None, _) if binning.aligned => {
@@ -77,7 +87,11 @@ impl Recording {
             (Some(bins), true) => {
                 let binned =
                     |row: Contact| Contact { time: bins.floor(row.time * bins.finer), ..row };
-                Network::from_ordered(&self.names, contacts.map(binned), bins.clock)
+                if bins.followed == Zones::default() {
+                    Network::from_ordered(&self.names, contacts.map(binned), bins.clock)
+                } else {
+                    Network::new(&self.names, contacts.map(binned).collect(), bins.clock)
+                }
             }
             (Some(bins), false) => {
                 let spells = self.spells(&bins);
@@ -90,7 +104,7 @@ impl Recording {
             network = with_empty_steps(&network)?;
         }
         let merged = self.contacts.len() - kept;
-        Ok(Loaded { network, rows: RowCounts { kept, merged, ..self.rows } })
+        Ok(Loaded { network, zones, rows: RowCounts { kept, merged, ..self.rows } })
     }
 
     fn bins(&self, bin: &Duration, is_aligned: bool) -> Reason<Bins> {
@@ -111,7 +125,21 @@ impl Recording {
             times.fold((i64::MAX, i64::MIN), |(low, high), time| (low.min(time), high.max(time)));
         in_range(i128::from(latest) * i128::from(finer))?;
         let earliest = in_range(i128::from(earliest) * i128::from(finer))?;
-        Ok(Bins { clock, finer, width, origin: if is_aligned { 0 } else { earliest } })
+        let offset = if let Notation::DateTime(Some(seconds)) = clock.notation {
+            i64::from(seconds)
+        } else {
+            0
+        };
+        let are_days = is_aligned && clock.day().is_some_and(|day| width % day == 0);
+        let followed = if are_days { self.zones.finer(finer) } else { Zones::default() };
+        let midnight = -offset * clock.ticks_per_unit();
+        Ok(Bins {
+            clock,
+            finer,
+            width,
+            origin: if is_aligned { midnight } else { earliest },
+            followed,
+        })
     }
 
     /// The intervals in bins, each cut to what the ones that start before it leave uncovered.

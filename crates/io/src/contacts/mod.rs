@@ -10,8 +10,10 @@ mod ids;
 mod inference;
 mod layout;
 mod lines;
+mod months;
 mod notes;
 pub(crate) mod number;
+mod offsets;
 mod options;
 pub(crate) mod parquet;
 mod pitfalls;
@@ -23,9 +25,10 @@ mod time;
 mod unit;
 
 pub use binning::{Binning, Loaded};
+pub use months::Months;
 pub use options::{DateOrder, DecimalMark, ReadOptions};
 pub use recording::{Recording, RowCounts, Score};
-pub use time::format_time;
+pub use time::{format_time, parse_time};
 
 /// What went wrong and the way out; the caller adds the place.
 type Reason<T> = Result<T, String>;

@@ -1,4 +1,4 @@
-use linkcast_network::{Clock, Contact, Network};
+use linkcast_network::{Clock, Contact, Network, Zones};
 
 use super::Reason;
 use super::number::{self, NANOS};
@@ -44,6 +44,8 @@ pub struct Recording {
     pub scores: Vec<Score>,
     /// The meaning of the times.
     pub clock: Clock,
+    /// When the clocks changed.
+    pub zones: Zones,
     /// The rows so far; `kept` and `merged` follow from binning.
     pub rows: RowCounts,
     /// The layout, as `--columns` takes it.

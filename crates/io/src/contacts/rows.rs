@@ -9,6 +9,7 @@ use super::filter::Condition;
 use super::ids::Ids;
 use super::layout::Layout;
 use super::lines::Lines;
+use super::offsets::Offsets;
 use super::sample::comment;
 use super::time::TimeFormat;
 use super::{DecimalMark, ReadOptions, Reason, Recording, Score, number};
@@ -54,7 +55,7 @@ fn read(input: &mut dyn Read, options: &ReadOptions, scored: bool) -> Reason<Rec
         recording: Recording::default(),
         ids: Ids::default(),
         previous_time: (Vec::new(), 0),
-        latest: None,
+        offsets: Offsets::default(),
     };
     // A quoted field can hold line breaks, and then its row is gathered here.
     let (mut unfinished, mut row_begins) = (Vec::new(), 0);
@@ -100,8 +101,7 @@ struct Rows<'a> {
     ids: Ids,
     /// Rows come in runs of one time, so the latest spelling is kept with its ticks.
     previous_time: (Vec<u8>, i64),
-    /// The latest moment with its offset, which outputs will use.
-    latest: Option<(i128, Option<i32>)>,
+    offsets: Offsets,
 }
 
 impl Rows<'_> {
@@ -214,7 +214,7 @@ impl Rows<'_> {
                     quoted(text)
                 ));
             }
-            self.latest = self.latest.max(Some(end));
+            [start, end].into_iter().for_each(|moment| self.offsets.note(moment));
             self.recording.refine(number::decimals(end.0))?;
             return Ok((self.recording.ticks(start.0)?, Some(self.recording.ticks(end.0)?)));
         }
@@ -224,7 +224,7 @@ impl Rows<'_> {
                     (TimeFormat::Number(_), 0, Some(time)) => time,
                     _ => {
                         let moment = format.read(&text)?;
-                        self.latest = self.latest.max(Some(moment));
+                        self.offsets.note(moment);
                         self.recording.ticks(moment.0)?
                     }
                 };
@@ -254,10 +254,11 @@ impl Rows<'_> {
     }
 
     fn finish(self, options: &ReadOptions) -> Reason<Recording> {
-        let Self { layout, mut recording, ids, latest, .. } = self;
+        let Self { layout, mut recording, ids, offsets, .. } = self;
         let Layout { columns, header, .. } = layout;
         let unit = options.time_unit.as_deref().or_else(|| header.as_ref()?.unit(columns.time));
-        layout.format.set_clock(&mut recording, unit, latest.and_then(|moment| moment.1))?;
+        layout.format.set_clock(&mut recording, unit, offsets.latest())?;
+        recording.zones = offsets.zones(&recording.clock);
         recording.notes.extend(super::notes::on(layout, &ids.names, options));
         if recording.ends.is_empty() && recording.scores.is_empty() {
             recording.contacts.sort_unstable_by_key(|contact| contact.time);

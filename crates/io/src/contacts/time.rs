@@ -155,3 +155,29 @@ pub fn format_time(ticks: i64, clock: &Clock) -> String {
         format!("{sign}{}.{:02$}", size / per_unit, size % per_unit, clock.decimals as usize);
     text.trim_end_matches('0').trim_end_matches('.').into()
 }
+
+/// Reads a time that a user has typed in the way of the data's own. One without an offset is local.
+pub fn parse_time(text: &str, clock: &Clock) -> crate::Result<i64> {
+    let nanos = match clock.notation {
+        Notation::Number => number::plain(text.trim().as_bytes()),
+        Notation::DateTime(zone) => {
+            let is_iso = text.trim().bytes().take_while(u8::is_ascii_digit).count() >= 4;
+            let local = |moment: Moment| {
+                moment.nanos
+                    - i128::from(zone.filter(|_| moment.offset.is_none()).unwrap_or(0)) * NANOS
+            };
+            datetime::parse(text.as_bytes(), DateOrder::Dmy)
+                .filter(|moment| is_iso && moment.has_date)
+                .map(local)
+        }
+    };
+    let ticks = nanos
+        .and_then(|nanos| i64::try_from(nanos / (NANOS / i128::from(clock.ticks_per_unit()))).ok());
+    ticks.ok_or_else(|| {
+        crate::Error(format!(
+            "{} is no time like the data's, which are written as {}",
+            quoted(text),
+            format_time(0, clock)
+        ))
+    })
+}

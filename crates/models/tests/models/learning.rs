@@ -109,6 +109,6 @@ fn specs_are_canonical_and_their_errors_name_the_way_out() {
 fn sparse_data_is_searched_on_more_targets() {
     let counts =
         [0.0, 1.4, 40.0, 1e6].map(|contacts| AlphaSearch::default().target_count(contacts));
-    assert_eq!(counts, [1000, 1000, 100, 25]);
+    assert_eq!(counts, [1000, 1000, 75, 25]);
     assert_eq!(AlphaSearch { targets: Some(7), ..AlphaSearch::default() }.target_count(1.4), 7);
 }

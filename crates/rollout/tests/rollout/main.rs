@@ -1,6 +1,5 @@
 //! Strategies, their metrics and spreading, against naive statements of each.
 
-mod schedule;
 mod spreading;
 mod strategies;
 

@@ -49,7 +49,7 @@ proptest! {
     #[test]
     fn recursion_equals_starting_over_on_the_extended_past(seed: u64, window in 2..20_usize, model in prop::sample::select(vec!["sd", "sd:tau=0", "cn", "cn-agg", "recent"])) {
         let network = synthetic::flickering(9, 100, seed);
-        let (start, plan) = (25, Schedule::under_protocol(&network, 25, 25));
+        let (start, plan) = (25, Schedule::with_true_counts(&network, 25, 25));
         let predicted = named("recursive").predict(&mut fitted(&network, model, window, start), &plan, seed, 1).remove(0);
         let everything: Vec<u32> = (0..network.link_count() as u32).collect();
         let mut order = top(&vec![0.0; everything.len()], everything.len(), random::derive(seed, start as u64));
@@ -143,7 +143,7 @@ fn allocation_is_proportional_and_replay_repeats_the_latest_steps() {
 #[test]
 fn sampled_members_differ_and_keep_the_real_burstiness() {
     let network = synthetic::network(60, 2400, 4);
-    let plan = Schedule::under_protocol(&network, 1500, 240);
+    let plan = Schedule::with_true_counts(&network, 1500, 240);
     let ensemble = named("sampled").predict(&mut fitted(&network, "sd", 1200, 1500), &plan, 0, 8);
     assert_ne!(ensemble[0], ensemble[1]);
     let burstiness = |periods: &[Snapshots]| {
@@ -167,7 +167,7 @@ fn no_strategy_sees_the_future() {
         let [own, other] = [&network, &other].map(Network::past_only).map(|network| {
             way.predict(
                 &mut fitted(&network, model, 400, 500),
-                &Schedule::under_protocol(&network, 500, 60),
+                &Schedule::with_true_counts(&network, 500, 60),
                 1,
                 2,
             )
@@ -179,7 +179,7 @@ fn no_strategy_sees_the_future() {
 #[test]
 fn recursive_sd_is_repeated_sd_even_when_its_scores_saturate() {
     let network = synthetic::network(30, 2400, 3);
-    let plan = Schedule::under_protocol(&network, 900, 900);
+    let plan = Schedule::with_true_counts(&network, 900, 900);
     let [repeated, recursive] = ["repeated", "recursive"].map(|strategy| {
         let predicted = named(strategy).predict(&mut fitted(&network, "sd", 900, 900), &plan, 0, 1);
         predicted[0].iter().map(sorted).collect::<Vec<_>>()

@@ -130,12 +130,15 @@ pub fn summary(claims: &[Judged<'_>]) -> Vec<String> {
             count => format!("{count} {several}"),
         });
         let sentence = |judged: &&Judged<'_>| {
+            let Judged { name, claim, tally, .. } = judged;
+            let note = if verdict == Verdict::Fails { &*claim.note } else { "" };
             format!(
-                "{} (claim {}; {}).",
-                judged.claim.text.trim_end_matches('.'),
-                judged.name,
-                judged.tally.spoken()
+                "{} (claim {name}; {}). {note}",
+                claim.text.trim_end_matches('.'),
+                tally.spoken()
             )
+            .trim_end()
+            .to_owned()
         };
         let spelled_out: Vec<_> = all
             .iter()

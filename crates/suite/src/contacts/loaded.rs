@@ -108,7 +108,7 @@ impl Contacts {
         outcome.notes.iter().for_each(|note| watch.warn(note));
         let table = outcome.table(&name)?.frame.drop("dataset")?;
         ensure!(
-            table.height() > 0 || !outcome.is_complete(),
+            table.height() > 0 || by.is_none() || !outcome.is_complete(),
             "the unit of the times is in doubt, so they have no hours; give it with --time-unit"
         );
         let is_detail = |column: &String| {

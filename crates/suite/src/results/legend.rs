@@ -16,7 +16,13 @@ const KEYS: &[(&str, &str)] = &[
     ("contact_kind", "Kind of contact"),
     ("count", "Holds on"),
     ("dataset", "Data set"),
+    ("day", "Day of the recording"),
     ("fail", "Fails on"),
+    ("hours_ahead", "Hours ahead"),
+    ("minutes", "Length of a meeting (minutes)"),
+    ("partners", "Partners"),
+    ("ahead", "Ahead"),
+    ("tenth", "Tenth"),
     ("hold", "Holds on"),
     ("note", "Note"),
     ("open", "Undecided on"),
@@ -70,6 +76,11 @@ pub fn of(plan: &Plan, measures: &[Measure], catalog: &Catalog) -> Legend {
         .chain(plan.labels.clone());
 
     let mut colours = IndexMap::from([(REAL.into(), None)]);
+    // As in the paper, an ego network is grey, blue and green.
+    colours.extend(
+        [("target", 10), ("triangle", 0), ("other", 2)]
+            .map(|(link, place)| (link.into(), Some(place))),
+    );
     colours
         .extend(STRATEGIES.iter().zip(0..).map(|(strategy, at)| (strategy.name.into(), Some(at))));
     let models = plan

@@ -1,6 +1,6 @@
 //! Prediction over a horizon.
 
-mod measures;
+pub(super) mod measures;
 mod rows;
 mod task;
 

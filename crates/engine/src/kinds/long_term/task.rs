@@ -1,8 +1,9 @@
 use std::collections::BTreeSet;
 
 use anyhow::Result;
+use linkcast_forecast::{ExpectedSteps, Past};
 use linkcast_memory::InterEventTimes;
-use linkcast_network::random;
+use linkcast_network::{Protocol, random};
 use linkcast_rollout::{Accuracy, CURVE_POINTS, Epidemic, Schedule, Strategy};
 use serde::{Deserialize, Serialize};
 
@@ -84,7 +85,14 @@ impl Task for RollOut {
         };
         for &start in &self.fit.steps {
             walk.advance_to(start)?;
-            let schedule = Schedule::under_protocol(network, start, self.horizon);
+            let schedule = match network.protocol() {
+                Protocol::Paper => Schedule::with_true_counts(network, start, self.horizon),
+                Protocol::PastOnly => {
+                    ExpectedSteps::after(&Past::before(network, &data.zones, start))
+                        .take(self.horizon)
+                        .collect()
+                }
+            };
             let real = [network.snapshots().slice(start..start + self.horizon)];
             let epidemic =
                 self.spreading.map(|Spreading { transmission, recovery, runs }| Epidemic {

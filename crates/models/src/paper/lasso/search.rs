@@ -12,13 +12,13 @@ const AT_LEAST_TO: f64 = 1e-3;
 
 /// By default the targets hold about this many contacts. The noise of an AUPR falls with the number
 /// of contacts behind it, so sparse data needs many targets, which are cheap there.
-const CONTACTS: f64 = 4000.0;
+const CONTACTS: f64 = 3000.0;
 const FEWEST_TARGETS: usize = 25;
 const MOST_TARGETS: usize = 1000;
 
 impl Default for AlphaSearch {
     fn default() -> Self {
-        Self { targets: None, patience: 3 }
+        Self { targets: None, patience: 2 }
     }
 }
 

@@ -1,5 +1,5 @@
-use linkcast_network::Network;
-use linkcast_rollout::Rhythm;
+use linkcast_forecast::{ExpectedSteps, Past};
+use linkcast_network::{Network, Zones};
 
 const DAY: i64 = 86_400;
 
@@ -11,10 +11,14 @@ fn office() -> Network {
     }))
 }
 
+fn after(network: &Network) -> ExpectedSteps {
+    ExpectedSteps::after(&Past::whole(network, &Zones::default()))
+}
+
 #[test]
 fn the_night_is_skipped_and_the_day_keeps_its_shape() {
     let network = office();
-    let steps: Vec<_> = Rhythm::before(&network, network.step_count()).take(481).collect();
+    let steps: Vec<_> = after(&network).take(481).collect();
     assert_eq!(steps[0], (3 * DAY + 9 * 3600, 1));
     assert_eq!(steps[479], (3 * DAY + 17 * 3600 - 60, 3));
     assert_eq!(steps[480].0, 4 * DAY + 9 * 3600);
@@ -24,8 +28,7 @@ fn the_night_is_skipped_and_the_day_keeps_its_shape() {
 #[test]
 fn a_kept_night_has_empty_steps() {
     let network = office().with_empty_steps();
-    let counts: Vec<_> =
-        Rhythm::before(&network, network.step_count()).take(961).map(|step| step.1).collect();
+    let counts: Vec<_> = after(&network).take(961).map(|step| step.1).collect();
     assert_eq!((counts[..960].iter().sum::<usize>(), counts[960]), (0, 1));
 }
 
@@ -34,7 +37,7 @@ fn the_recent_level_fades_into_the_usual_one() {
     let network = Network::from_rows((0..2000).flat_map(|step| {
         (1..=if step < 1980 { 2 } else { 12 }).map(move |other| (step, 0, other))
     }));
-    let counts: Vec<_> = Rhythm::before(&network, 2000).take(400).map(|step| step.1).collect();
+    let counts: Vec<_> = after(&network).take(400).map(|step| step.1).collect();
     assert!(counts[0] == 12 && counts[399] <= 3, "{counts:?}");
 }
 
@@ -45,8 +48,7 @@ fn a_weekend_does_not_thin_the_next_day() {
             .into_iter()
             .flat_map(|day| (9 * 60..17 * 60).map(move |minute| day * DAY + minute * 60));
         let network = Network::from_rows(times.map(|time| (time, 0, 1)));
-        let tomorrow = Rhythm::before(&network, network.step_count())
-            .take_while(|step| step.0 < (days[1] + 2) * DAY);
+        let tomorrow = after(&network).take_while(|step| step.0 < (days[1] + 2) * DAY);
         tomorrow.map(|step| step.1).sum::<usize>()
     };
     assert_eq!([[0, 1], [0, 3], [-9000, 30]].map(contacts_tomorrow), [480; 3]);
@@ -57,7 +59,6 @@ fn wide_steps_keep_every_hour_that_was_always_busy() {
     let network = Network::from_rows(
         (0..2).flat_map(|day| (9..17).map(move |hour| (day * DAY + hour * 3600 + 60, 0, 1))),
     );
-    let hours: Vec<_> =
-        Rhythm::before(&network, 16).take(9).map(|step| step.0 / 3600 - 48).collect();
+    let hours: Vec<_> = after(&network).take(9).map(|step| step.0 / 3600 - 48).collect();
     assert_eq!(hours, [9, 10, 11, 12, 13, 14, 15, 16, 33]);
 }

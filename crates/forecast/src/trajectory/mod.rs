@@ -1,0 +1,9 @@
+//! Possible futures: a past day's contacts, handed to pairs that the pair model draws.
+
+mod casting;
+mod member;
+mod outlook;
+
+pub use casting::Pairs;
+pub use member::Member;
+pub use outlook::Outlook;

@@ -1,0 +1,3 @@
+//! The calendar, pair probabilities and trajectories on networks whose future is known.
+
+mod steps;

@@ -1,0 +1,211 @@
+//! Forecasts of a model and a strategy, step by step.
+
+use anyhow::{Result, bail, ensure};
+use linkcast_engine::kinds::{LONG_TERM, SHORT_TERM};
+use linkcast_engine::{
+    Contender, Data, Reader, Settings, Spread, Viewpoint, Watch, fitted_at, spoken,
+};
+use linkcast_forecast::{ExpectedSteps, Past, probabilities_after_a_pause};
+use linkcast_io::format_time;
+use linkcast_network::{Protocol, Snapshots};
+use linkcast_rollout::{ModelUse, REPEATED, Ranking, Schedule, Strategy};
+use linkcast_spec::Draft;
+
+use super::doubts::{end_of, refuse_strays};
+use super::options::{Counts, ForecastOptions, Horizon};
+use super::result::{Content, Forecast, MAX_CONTACTS, Scores, backtest};
+use crate::contacts::Contacts;
+use crate::contacts::loaded::EXPERIMENT;
+
+const USUAL_TOP: usize = 100;
+const MAX_STEPS: usize = 1_000_000;
+const BACKTEST_TARGETS: usize = 500;
+const BACKTEST_STARTS: usize = 20;
+/// An epidemic from every person takes time in the square of their number.
+const MOST_PEOPLE_FOR_SPREAD: usize = 5000;
+
+/// The same model and strategy on the past, after the paper's SD.
+fn trial(
+    model: Contender,
+    rollout: Option<(Strategy, usize)>,
+    given: &Settings,
+    people: usize,
+) -> Result<Draft> {
+    let mut contenders = vec![Contender::built_in("sd")?];
+    let (kind, mut settings) = match rollout {
+        None => (&SHORT_TERM, Settings { targets: Some(BACKTEST_TARGETS), ..Settings::default() }),
+        Some((_, steps)) => (
+            &LONG_TERM,
+            Settings {
+                starts: Some(BACKTEST_STARTS),
+                horizon_steps: Some(steps),
+                spread: (people <= MOST_PEOPLE_FOR_SPREAD).then_some(Spread::Si),
+                ..Settings::default()
+            },
+        ),
+    };
+    let strategy = rollout.map_or(REPEATED, |(strategy, _)| strategy);
+    if model.label == contenders[0].label {
+        contenders[0].strategies.push(strategy);
+    } else {
+        contenders.push(Contender { strategies: vec![strategy], ..model });
+    }
+    settings.overlay(given);
+    Ok(Draft::new(kind, contenders, settings))
+}
+
+/// Contacts under a strategy or, without one, the next step's ranked pairs.
+pub fn forecast(
+    contacts: &Contacts,
+    strategy: Option<Strategy>,
+    options: &ForecastOptions,
+    watch: &dyn Watch,
+) -> Result<Forecast> {
+    let is_decisive = strategy.is_none_or(|strategy| strategy.model_use == ModelUse::Decisive);
+    let model = options
+        .model
+        .clone()
+        .map_or_else(|| Contender::built_in(if is_decisive { "multiscale" } else { "sd" }), Ok)?;
+    let members = strategy.filter(|strategy| strategy.has_members).map(|_| options.members);
+    let settings =
+        Settings { protocol: Some(Protocol::PastOnly), members, ..options.settings.clone() };
+    let mut reader = Reader::new(&settings)?;
+    let (data, viewpoint) = (contacts.binned(&mut reader)?, Viewpoint::read(&mut reader));
+    let (network, mut notes) = (data.under(Protocol::PastOnly), Vec::new());
+    viewpoint.window(network, network.step_count())?;
+    refuse_strays(&data)?;
+    let schedule = schedule(&data, options, &mut notes)?;
+    let tested_steps = schedule.counts.len().min(network.step_count() / 4).max(1);
+    if tested_steps < schedule.counts.len() && options.has_backtest {
+        notes.push(format!(
+            "the data allows a backtest of only {tested_steps} of the {} steps ahead",
+            schedule.counts.len()
+        ));
+    }
+    let trial = trial(
+        model.clone(),
+        strategy.map(|strategy| (strategy, tested_steps)),
+        &settings,
+        network.node_count(),
+    )?;
+    // The backtest reads every setting that the forecast does, so this refuses the idle ones.
+    trial.on(EXPERIMENT, contacts.dataset.clone())?;
+
+    let ranked = |column, by_link: Vec<f64>| {
+        let best = Ranking::new(viewpoint.seed)
+            .top(&by_link, options.top.unwrap_or(USUAL_TOP).min(by_link.len()));
+        (vec![Snapshots::from_iter([best])], Some(Scores { column, by_link }))
+    };
+    let opening = || {
+        probabilities_after_a_pause(
+            &Past::whole(network, &data.zones),
+            *schedule.times.first()?,
+            schedule.counts[0],
+        )
+    };
+    let opening = if strategy.is_none() { opening() } else { None };
+    let (has_pause, opening) = (opening.is_some(), opening.filter(|_| options.model.is_none()));
+    let has_backtest = options.has_backtest && opening.is_none();
+    let (ensemble, scores) = if let Some(probabilities) = opening {
+        notes.push("the next step follows a pause, so its probabilities come from the first steps after earlier pauses, and have no backtest; for the hours after it, use --pairs with a --horizon".into());
+        ranked("probability", probabilities)
+    } else {
+        let mut walk = fitted_at(&model.predictor, &viewpoint, &data, network.step_count(), watch)?;
+        let is_calibrated =
+            !has_pause && model.predictor.built_in().is_some_and(|model| model.entry().calibrated);
+        let predicted = match strategy {
+            Some(strategy) => {
+                (strategy.predict(&mut walk, &schedule, viewpoint.seed, options.members), None)
+            }
+            None => ranked(
+                if is_calibrated { "probability" } else { "score" },
+                walk.tendencies(1).to_vec(),
+            ),
+        };
+        walk.model().check()?;
+        notes.extend(walk.model().notes().iter().map(|note| format!("{}: {note}", model.label)));
+        predicted
+    };
+    let backtest = if has_backtest { backtest(contacts, &trial, &mut notes, watch)? } else { None };
+    Ok(Forecast {
+        data,
+        content: Content::Steps { times: schedule.times, ensemble, scores },
+        backtest,
+        verdict: Vec::new(),
+        notes,
+    })
+}
+
+fn schedule(data: &Data, options: &ForecastOptions, notes: &mut Vec<String>) -> Result<Schedule> {
+    let network = &data.network;
+    let (clock, resolution) = (network.clock(), network.resolution());
+    let (first, last) = (network.times()[0], network.times()[network.step_count() - 1]);
+    let rhythm = || ExpectedSteps::after(&Past::whole(network, &data.zones));
+    let mut schedule: Schedule = match (&options.counts, &options.horizon) {
+        (Counts::Listed(counts), horizon)
+            if [Horizon::Next, Horizon::Steps(counts.len())].contains(horizon) =>
+        {
+            (1..)
+                .map(|gap| last.saturating_add(resolution.saturating_mul(gap)))
+                .zip(counts.iter().copied())
+                .collect()
+        }
+        (Counts::Listed(_), _) => bail!(
+            "a list of --counts sets the horizon itself; leave out --horizon, or give a single count"
+        ),
+        (_, Horizon::Next) => rhythm().take(1).collect(),
+        (_, Horizon::Steps(steps)) => rhythm().take((*steps).min(MAX_STEPS + 1)).collect(),
+        (_, Horizon::Time(length)) => {
+            let end = end_of(length, data, last, resolution)?;
+            rhythm().take_while(|&(time, _)| time <= end).take(MAX_STEPS + 1).collect()
+        }
+    };
+    if let Counts::Constant(count) = options.counts {
+        schedule
+            .counts
+            .iter_mut()
+            .filter(|expected| **expected > 0)
+            .for_each(|expected| *expected = count);
+    }
+    ensure!(
+        schedule.counts.len() <= MAX_STEPS,
+        "the horizon has more than the limit of {MAX_STEPS} steps; shorten it or choose a wider --bin"
+    );
+    if schedule.counts.iter().any(|&count| count > network.link_count()) {
+        notes.push(format!(
+            "a step can have at most {} contacts, one per pair seen so far",
+            network.link_count()
+        ));
+    }
+    let contacts: usize = schedule
+        .counts
+        .iter()
+        .map(|&count| count.min(network.link_count()) * options.members)
+        .sum();
+    ensure!(
+        contacts <= MAX_CONTACTS,
+        "the forecast would have {contacts} contacts, more than the limit of {MAX_CONTACTS}; shorten the horizon"
+    );
+    if let Some((time, _)) = rhythm().take(MAX_STEPS).find(|&(_, count)| count > 0).filter(|_| {
+        contacts == 0 && !matches!(options.counts, Counts::Listed(_) | Counts::Constant(0))
+    }) {
+        notes.push(format!(
+            "no contacts are expected within the horizon, since that time of day was always empty; the next are expected at {}, {} after the data",
+            format_time(time, clock),
+            spoken(time - last, clock)
+        ));
+    }
+    if clock.day().is_some_and(|day| last - first < day / 6) && options.horizon != Horizon::Next {
+        notes.push(
+            "the data covers only a few hours, so it cannot tell when nights or other pauses come"
+                .into(),
+        );
+    }
+    if options.counts != Counts::Forecast && options.has_backtest {
+        notes.push(
+            "the backtest forecasts its own counts, so it understates what true counts would give"
+                .into(),
+        );
+    }
+    Ok(schedule)
+}
