@@ -49,6 +49,10 @@ OTHER_VALUES = {
     "transmission": 0.6,
     "recovery": "1min",
     "runs": 3,
+    "ahead": "2h",
+    "cuts": 1,
+    "day_share": 0.7,
+    "cut": 300_000,
     "max_lag": 5,
     "all_lags": True,
     "shuffled": True,
@@ -77,6 +81,7 @@ CONTEXTS = [
     {"kind": "short-term", "targets": 20, "bin": "7min", "measures": ["precision_at_k"]},
     {"kind": "long-term", "starts": 3},
     {"kind": "long-term", "starts": 3, "strategies": ["sampled"], "spread": "sir"},
+    {"kind": "backtest", "ahead": "1h", "datasets": [{"synthetic": {"people": 20, "steps": 9000}}]},
 ]
 COMMANDS = {"memory": "memory", "short-term": "evaluate", "long-term": "rollout"}
 FLAGS = {"measures": "measure", "strategies": "strategy", "models": "model"}
@@ -167,10 +172,12 @@ def test_it_takes_effect_alike_every_way_or_is_refused(key, capfd):
         contexts = [{"kind": "short-term", "targets": 20, "models": [key[0]]}]
     else:
         models = {"models": ["frequency", "random"]}
-        contexts = [each if each["kind"] == "memory" else each | models for each in CONTEXTS]
+        contexts = [each | models if "term" in each["kind"] else each for each in CONTEXTS]
     for context in (each for each in contexts if each.get(key) != value):
         results = []
-        for way in WAYS:
+        # A backtest has no command of its own.
+        ways = WAYS if context["kind"] in COMMANDS else [by_spec, by_set]
+        for way in ways:
             try:
                 results.append(measured(way(capfd, context, key, value)))
             except ValueError as refusal:
@@ -182,7 +189,7 @@ def test_it_takes_effect_alike_every_way_or_is_refused(key, capfd):
             # Scripts give every command their seed, whether or not it draws anything.
             draws_nothing = key == "seed" and context == CONTEXTS[0]
             assert results[-1] != before or draws_nothing, (way, context)
-        assert len(results) in (0, len(WAYS)), context
+        assert len(results) in (0, len(ways)), context
         assert all(result == results[0] for result in results), context
         took_effect |= bool(results)
     assert took_effect

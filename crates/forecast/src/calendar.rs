@@ -16,7 +16,7 @@ const SAME_WEEKDAY: f64 = 2.0;
 /// Weekdays are alike while the logarithms of their usual volumes differ by about this much.
 const ALIKE: f64 = 0.6;
 /// The spread of the logarithm of a day's volume, until the days themselves show it.
-const USUAL_SPREAD: f64 = 0.35;
+const USUAL_SPREAD: f64 = 0.25;
 
 /// The daily and weekly rhythm of a past, and its recent level.
 pub struct Calendar {
@@ -222,6 +222,18 @@ impl Calendar {
         weights.iter().map(|weight| weight / total).collect()
     }
 
+    /// The factor that takes these days halfway to the level of the latest whole one among them.
+    pub(crate) fn drift(&self, weights: &[f64]) -> f64 {
+        let heaviest = weights.iter().copied().fold(0.0, f64::max);
+        let is_comparable = |&(sheet, &weight): &(&Sheet, &f64)| {
+            weight > heaviest / 4.0 && sheet.coverage > 0.5 && sheet.contacts > 0.0
+        };
+        let Some((latest, _)) = self.sheets.iter().zip(weights).rfind(is_comparable) else {
+            return 1.0;
+        };
+        (latest.contacts / self.expected(weights, &latest.phases)).sqrt().clamp(0.5, 2.0)
+    }
+
     /// The spread of a day's logarithmic volume that drawing one of these days leaves out: the
     /// fewer they are, the less their own range shows.
     pub(crate) fn hidden_spread(&self, weights: &[f64]) -> f64 {
@@ -243,6 +255,6 @@ impl Calendar {
             days.iter().map(|(weight, volume)| weight * (volume - mean).powi(2)).sum::<f64>()
                 / total;
         let pooled = (USUAL_SPREAD.powi(2) + count * variance) / count;
-        (2.0 * pooled / count).sqrt().min(2.0 * USUAL_SPREAD)
+        (2.0 * pooled / count).sqrt().min(3.0 * USUAL_SPREAD)
     }
 }

@@ -103,3 +103,11 @@ impl<'a> Past<'a> {
         self.network.clock().bin.or_else(gap).unwrap_or(1).max(1)
     }
 }
+
+/// The distinct pairs of some episodes, in ascending order.
+pub fn pairs_of(episodes: &[Episode]) -> Vec<[NodeId; 2]> {
+    let mut pairs: Vec<_> = episodes.iter().map(|episode| episode.pair).collect();
+    pairs.sort_unstable();
+    pairs.dedup();
+    pairs
+}

@@ -4,6 +4,7 @@ use crate::Past;
 use crate::backtest::CLASSES;
 use crate::backtest::summary::class;
 use crate::diary::Diary;
+use crate::past::pairs_of;
 
 /// A recording as an epidemiologist first looks at it.
 #[derive(Default, Serialize, Deserialize)]
@@ -29,7 +30,7 @@ impl Rhythm {
         for episodes in diary.episodes.chunk_by(|a, b| days.number(a.start) == days.number(b.start))
         {
             episodes.iter().for_each(|episode| rhythm.durations[class(episode.steps)] += 1.0);
-            let pairs = crate::backtest::summary::pairs_of(episodes);
+            let pairs = pairs_of(episodes);
             let mut ends = pairs.as_flattened().to_vec();
             ends.sort_unstable();
             ends.chunk_by(|a, b| a == b)

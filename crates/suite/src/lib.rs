@@ -20,6 +20,7 @@
 
 mod claims;
 pub mod contacts;
+mod findings;
 mod glossary;
 mod results;
 mod run;

@@ -56,8 +56,8 @@ fn given_counts_are_met_by_every_strategy() {
         120
     );
     assert_ne!(
-        folder.ok("forecast rows.txt --horizon 1h --seed 1"),
-        folder.ok("forecast rows.txt --horizon 1h --seed 2")
+        folder.ok("forecast rows.txt --horizon 1d --seed 1"),
+        folder.ok("forecast rows.txt --horizon 1d --seed 2")
     );
     folder.fails("forecast rows.txt --horizon 5", &["shorter than one step"]);
     folder.fails("forecast rows.txt --horizon 9000000steps", &["limit"]);
@@ -71,4 +71,96 @@ fn only_an_earlier_forecast_is_replaced() {
     folder.fails(&line("mine.csv"), &["--force"]);
     folder.fails(&line("./rows.txt --force"), &["the input itself"]);
     assert_eq!(folder.read("mine.csv"), "t,i,j\n0,a,b");
+}
+
+fn column(printed: &str, at: usize) -> Vec<&str> {
+    printed.lines().skip(1).map(|row| row.split(',').nth(at).unwrap()).collect()
+}
+
+#[test]
+fn pairs_come_likeliest_first_with_those_that_never_met() {
+    let folder = office();
+    let all = folder.ok("forecast office.csv --horizon 1d --pairs");
+    assert!(all.starts_with("i,j,probability,contacts,met_before\n"));
+    assert_eq!(column(&all, 4), ["true", "true", "false", "false", "false", "false"]);
+    assert_eq!(
+        column(&folder.ok("forecast office.csv --horizon 1d --pairs --person Zoë --top 1"), 1),
+        ["李"]
+    );
+    folder.fails("forecast office.csv --horizon 1d --pairs --person Zoe", &["no person `Zoe`"]);
+    folder.fails("forecast office.csv --pairs", &["needs a --horizon"]);
+    folder.fails("forecast office.csv --horizon 1d --person Zoë", &["no effect"]);
+}
+
+#[test]
+fn the_backtest_takes_a_cut_or_is_skipped() {
+    let folder = office();
+    let tried = folder.json("forecast office.csv --horizon 2h --cut 2024-05-02T10:00");
+    assert_eq!(
+        [&tried["backtest"][1]["cuts"], &tried["backtest"][1]["real_total"]]
+            .map(|value| value.as_f64().unwrap()),
+        [1.0, 150.0]
+    );
+    assert!(folder.json("forecast office.csv --horizon 1.5d --no-backtest")["backtest"].is_null());
+}
+
+#[test]
+fn a_stray_row_is_named_with_a_way_out_that_works() {
+    let rows = office().read("office.csv");
+    for (stray, way_out) in [
+        ("1970-01-01T00:00:00Z", "t>=2024-05-01T09:00:00+02:00"),
+        ("2042-05-01T09:00:00+02:00", "t<=2024-05-02T16:59:00+02:00"),
+    ] {
+        let folder = Folder::new().with("stray.csv", format!("{rows}{stray},a,b"));
+        folder.fails("forecast stray.csv --horizon 1d", &["a and b", &stray[..4], &way_out[3..]]);
+        assert_eq!(
+            folder.ok(&format!("forecast stray.csv --horizon 1d --where {way_out}")),
+            office().ok("forecast office.csv --horizon 1d")
+        );
+    }
+}
+
+#[test]
+fn numbers_that_may_count_days_need_their_unit() {
+    let rows: String = (1..=60)
+        .flat_map(|day| (0..4).map(move |at| format!("{day} a{at} b{}\n", (day + at) % 5)))
+        .collect();
+    let folder = Folder::new().with("days.txt", rows);
+    folder.fails("forecast days.txt --columns t,i,j --horizon 7d", &["--time-unit"]);
+    let printed = folder.ok("forecast days.txt --columns t,i,j --horizon 7d --time-unit d");
+    assert_eq!(
+        column(&printed, 0),
+        Vec::from_iter((61..=67).flat_map(|day| vec![day.to_string(); 4]))
+    );
+}
+
+#[test]
+fn monthly_dates_keep_their_day() {
+    let rows: String = (1..=12).map(|month| format!("2023-{month:02}-15,a,b\n")).collect();
+    let printed = Folder::new()
+        .with("months.csv", format!("date,i,j\n{rows}"))
+        .ok("forecast months.csv --horizon 100d");
+    assert_eq!(
+        column(&printed, 0),
+        ["2024-01-15T00:00:00", "2024-02-15T00:00:00", "2024-03-15T00:00:00"]
+    );
+}
+
+#[test]
+fn hours_and_days_are_local_ones() {
+    let day = |day: i64| {
+        (9..17).map(move |hour| {
+            format!("2024-03-{day}T{hour:02}:00:00+0{}:00,a,b\n", if day < 31 { 1 } else { 2 })
+        })
+    };
+    let folder = Folder::new()
+        .with("spring.csv", (26..=31).flat_map(day).collect::<String>())
+        .with("east.csv", "2024-03-01T08:00:00+10:00,a,b\n2024-03-01T20:00:00+10:00,a,b\n2024-03-02T08:00:00+10:00,a,b");
+    let printed = folder.ok("forecast spring.csv --horizon 1d");
+    assert_eq!(
+        column(&printed, 0),
+        Vec::from_iter((9..17).map(|hour| format!("2024-04-01T{hour:02}:00:00+02:00")))
+    );
+    let days = folder.json("inspect east.csv --bin 1d --align-bins");
+    assert!(days["first"] == "2024-03-01T00:00:00+10:00" && days["steps"] == 2);
 }

@@ -7,6 +7,7 @@ use linkcast_network::random::{derive, uniform};
 use serde::{Deserialize, Serialize};
 
 use crate::Episode;
+use crate::past::pairs_of;
 
 /// Durations and degrees are counted in classes that begin at 1, 2, 4, 8 and so on.
 pub const CLASSES: usize = 16;
@@ -73,14 +74,6 @@ impl Summary {
             reach: mean(&|each| each.reach),
         }
     }
-}
-
-/// The distinct pairs of some episodes, in ascending order.
-pub fn pairs_of(episodes: &[Episode]) -> Vec<[NodeId; 2]> {
-    let mut pairs: Vec<_> = episodes.iter().map(|episode| episode.pair).collect();
-    pairs.sort_unstable();
-    pairs.dedup();
-    pairs
 }
 
 pub fn class(count: u32) -> usize {

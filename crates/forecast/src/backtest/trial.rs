@@ -6,9 +6,9 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::scores::{Reliability, Scores};
-use super::summary::{Summary, Yardstick, pairs_of};
+use super::summary::{Summary, Yardstick};
 use crate::diary::Diary;
-use crate::past::episodes_of;
+use crate::past::{episodes_of, pairs_of};
 use crate::{Episode, Forecaster, Past};
 
 /// Contacts are counted by the hour, unless that makes more periods than this.

@@ -4,7 +4,7 @@ use linkcast_network::NodeId;
 use linkcast_network::random::Generator;
 use rand::Rng;
 use rand::seq::SliceRandom;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// The pairs that may meet, in ascending order.
 pub struct Pairs {
@@ -45,37 +45,53 @@ pub fn drawn(rates: impl Iterator<Item = f64>, count: usize, random: &mut Genera
     places
 }
 
-/// Gives each timeline to one of the drawn pairs. A pair keeps its own. The others go to a pair that
-/// shares an end, so that person's hours stay real, and the long ones to pairs that have met for long.
-pub fn cast(timelines: &mut Vec<Timeline>, pairs: &Pairs, drawn: &[usize], random: &mut Generator) {
-    let mut free: FxHashMap<[NodeId; 2], usize> =
-        drawn.iter().map(|&at| (pairs.ends[at], at)).collect();
+/// A pair that shares an end is preferred while it has this share of the best one's appeal.
+const CLOSE_ENOUGH: f64 = 0.5;
+
+/// Gives each timeline to one of the drawn pairs, which come with their rates. A pair keeps its own.
+///
+/// Of the others, the longest go to the closest pairs: long contacts between strangers would carry
+/// an epidemic too far. Where it can, one goes to a pair that shares an end, so that person's hours
+/// and company stay real.
+pub fn cast(
+    timelines: &mut Vec<Timeline>,
+    pairs: &Pairs,
+    drawn: &[(usize, f64)],
+    random: &mut Generator,
+) {
+    let mut free: FxHashSet<[NodeId; 2]> = drawn.iter().map(|&(at, _)| pairs.ends[at]).collect();
     let mut orphans: Vec<Timeline> =
-        timelines.extract_if(.., |timeline| free.remove(&timeline.pair).is_none()).collect();
+        timelines.extract_if(.., |timeline| !free.remove(&timeline.pair)).collect();
     orphans.shuffle(random);
     orphans.sort_by_cached_key(|timeline| std::cmp::Reverse(timeline.contacts()));
 
-    // Each list is taken from its end.
-    let mut waiting: Vec<(f64, usize)> = drawn
-        .iter()
-        .filter(|&&at| free.contains_key(&pairs.ends[at]))
-        .map(|&at| (pairs.daily_contacts[at].unwrap_or(1.0) * exponential(random), at))
-        .collect();
+    let appeal = |&(at, rate): &(usize, f64)| {
+        (rate * pairs.daily_contacts[at].unwrap_or(1.0), pairs.ends[at])
+    };
+    let mut waiting: Vec<_> =
+        drawn.iter().map(appeal).filter(|(_, ends)| free.contains(ends)).collect();
     waiting.sort_by(|a, b| a.0.total_cmp(&b.0));
-    let mut by_end = FxHashMap::<NodeId, Vec<usize>>::default();
-    for (rank, &(_, at)) in waiting.iter().enumerate() {
-        pairs.ends[at].iter().for_each(|&end| by_end.entry(end).or_default().push(rank));
+    // These lists hold places in `waiting`, and are taken from their ends.
+    let (mut by_end, mut anyone) =
+        (FxHashMap::<NodeId, Vec<usize>>::default(), Vec::from_iter(0..waiting.len()));
+    for (place, (_, ends)) in waiting.iter().enumerate() {
+        ends.iter().for_each(|&end| by_end.entry(end).or_default().push(place));
     }
-    let (mut is_taken, mut anyone) = (vec![false; waiting.len()], Vec::from_iter(0..waiting.len()));
+    let mut is_taken = vec![false; waiting.len()];
     for mut timeline in orphans {
-        let best_of = |ranks: &mut Vec<usize>| {
-            while ranks.pop_if(|rank| is_taken[*rank]).is_some() {}
-            ranks.last().copied()
+        let best_of = |places: &mut Vec<usize>| {
+            while places.pop_if(|place| is_taken[*place]).is_some() {}
+            places.last().copied()
         };
         let sharing = timeline.pair.iter().filter_map(|end| best_of(by_end.get_mut(end)?)).max();
-        // With more timelines than pairs, the rest stay where they were.
-        if let Some(rank) = sharing.or_else(|| best_of(&mut anyone)) {
-            (is_taken[rank], timeline.pair) = (true, pairs.ends[waiting[rank].1]);
+        if let Some(best) = best_of(&mut anyone) {
+            let place = sharing
+                .filter(|&place| waiting[place].0 >= CLOSE_ENOUGH * waiting[best].0)
+                .unwrap_or(best);
+            (is_taken[place], timeline.pair) = (true, waiting[place].1);
+        } else if let Some(&(at, _)) = drawn.choose(random) {
+            // With more timelines than pairs, some pairs meet more often.
+            timeline.pair = pairs.ends[at];
         }
         timelines.push(timeline);
     }

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use linkcast_network::NodeId;
 use linkcast_network::random::{self, Generator};
 use rand::Rng;
 use rand::seq::SliceRandom;
@@ -12,11 +13,17 @@ use super::outlook::Outlook;
 use crate::Episode;
 use crate::calendar::overlap;
 use crate::diary::Diary;
+use crate::past::pairs_of;
 
 /// The spread of the logarithm of a person's activity from day to day.
-const ATTENDANCE_SPREAD: f64 = 0.5;
+const ACTIVITY_SPREAD: f64 = 0.5;
+/// The activity of someone who stays away, and so meets only if too few others can.
+const ABSENT: f64 = 1e-6;
+/// A day's pairs and people grow with these powers of its volume.
+const PAIRS_BY_VOLUME: f64 = 0.6;
+const PEOPLE_BY_VOLUME: f64 = 0.15;
 /// That of an hour's volume, as a multiple of the day's.
-const HOURLY_SPREAD: f64 = 1.0;
+const HOURLY_SPREAD: f64 = 1.2;
 /// The share of a day's unknown level that lasts through the horizon.
 const LASTING: f64 = 0.6;
 
@@ -75,17 +82,24 @@ impl<'a> Member<'a> {
             let share =
                 self.stratum(2 * at + 1) + (self.random.r#gen::<f64>() - 0.5) / self.members as f64;
             let source = self.source(outlook, share);
-            let mut timelines =
-                self.timelines(source, outlook, outlook.level * (outlook.spread * luck).exp());
-            let attendance: Vec<f64> = (0..self.diary.people)
-                .map(|_| (ATTENDANCE_SPREAD * normal(self.random.r#gen())).exp())
-                .collect();
+            // An ensemble's mean stays that of the days it is drawn from.
+            let skew = if self.members > 1 { outlook.spread.powi(2) / 2.0 } else { 0.0 };
+            let factor = outlook.level * (outlook.spread * luck - skew).exp();
+            let mut pairs = pairs_of(&source);
+            let pair_count = (pairs.len() as f64 * factor.powf(PAIRS_BY_VOLUME)).ceil() as usize;
+            let attendance = self.attendance(outlook, &mut pairs, factor);
+            let mut timelines = self.timelines(source, outlook, factor);
+
             let rates =
                 self.pairs.odds[outlook.hours].iter().zip(&self.affinities).zip(&self.pairs.ends);
             let rates = rates.map(|((odds, affinity), ends)| {
                 odds * affinity * attendance[ends[0] as usize] * attendance[ends[1] as usize]
             });
-            let drawn = drawn(rates, timelines.len(), &mut self.random);
+            let drawn = drawn(rates, pair_count.min(timelines.len()), &mut self.random);
+            let drawn: Vec<_> = drawn
+                .into_iter()
+                .map(|at| (at, self.pairs.odds[outlook.hours][at] * self.affinities[at]))
+                .collect();
             cast(&mut timelines, self.pairs, &drawn, &mut self.random);
             for Timeline { pair, episodes: parts } in timelines {
                 episodes.extend(parts.into_iter().map(|(start, steps)| Episode {
@@ -96,6 +110,28 @@ impl<'a> Member<'a> {
             }
         }
         self.tidied(episodes, times)
+    }
+
+    /// How active each person is. About as many come as did on the past day that had these pairs.
+    fn attendance(
+        &mut self,
+        outlook: &Outlook,
+        pairs: &mut [[NodeId; 2]],
+        factor: f64,
+    ) -> Vec<f64> {
+        let ends = pairs.as_flattened_mut();
+        ends.sort_unstable();
+        let count = (ends.chunk_by(|a, b| a == b).count() as f64 * factor.powf(PEOPLE_BY_VOLUME))
+            .round() as usize;
+        let mut partners = vec![0.0; self.diary.people];
+        for (ends, odds) in self.pairs.ends.iter().zip(&self.pairs.odds[outlook.hours]) {
+            ends.iter().for_each(|&end| partners[end as usize] += odds / (1.0 + odds));
+        }
+        let mut attendance = vec![ABSENT; self.diary.people];
+        for person in drawn(partners.into_iter(), count, &mut self.random) {
+            attendance[person] = (ACTIVITY_SPREAD * normal(self.random.r#gen())).exp();
+        }
+        attendance
     }
 
     /// Contacts that are under way go on for as long as a past one did that had lasted as long.

@@ -5,7 +5,7 @@ pub struct Outlook {
     pub stretch: Stretch,
     /// How likely it is to resemble each past day.
     pub weights: Vec<f64>,
-    /// The factor on those days' contacts that today's so far suggest.
+    /// The factor on those days' contacts that the latest ones suggest.
     pub level: f64,
     /// The spread of the logarithm of a further factor.
     pub spread: f64,
@@ -20,7 +20,7 @@ impl Outlook {
         let (weights, today) =
             (calendar.resemblance(stretch.day), &calendar.sheets[calendar.sheets.len() - 1]);
         let usual = |weights: &[f64], phases| calendar.expected(weights, phases);
-        let mut level = 1.0;
+        let mut level = calendar.drift(&weights);
         if stretch.day == today.day && calendar.sheets.len() > 1 {
             let earlier = [&weights[..weights.len() - 1], &[0.0]].concat();
             // A busy morning foretells a busy afternoon, the more so the more of the day it was.

@@ -12,7 +12,9 @@ use serde::Serialize;
 use super::Contacts;
 use crate::{Publication, Request, Run, Workspace};
 
-const TEMPLATE: &str = include_str!("analyze.toml");
+const BY_THE_CLOCK: &str = include_str!("analyze/by-the-clock.toml");
+const NEXT_STEP: &str = include_str!("analyze/next-step.toml");
+const LONG_TERM: &str = include_str!("analyze/long-term.toml");
 const SPEC_NAME: &str = "spec.toml";
 /// Beyond these sizes the learned model and spreading take minutes.
 const LARGE_CONTACTS: usize = 3_000_000;
@@ -37,6 +39,8 @@ pub struct Analysis {
 struct Extent {
     is_large: bool,
     has_rollouts: bool,
+    /// Whether it covers more than a day, in steps that tell hours apart.
+    has_days: bool,
 }
 
 /// What goes before the template.
@@ -69,6 +73,12 @@ impl Extent {
                     || network.link_count() > LARGE_LINKS
             }),
             has_rollouts: networks().all(|network| network.step_count() >= STEPS_FOR_ROLLOUTS),
+            has_days: networks().all(|network| {
+                network.clock().day().is_some_and(|day| {
+                    2 * network.resolution() <= day
+                        && network.times()[network.step_count() - 1] - network.times()[0] > day
+                })
+            }),
         }
     }
 
@@ -104,10 +114,9 @@ impl Extent {
             protocol: ["paper", "past-only"],
             datasets: [dataset],
         })?;
-        for line in TEMPLATE
-            .split("\n#long-term")
-            .take(1 + usize::from(self.has_rollouts))
-            .flat_map(str::lines)
+        let parts =
+            [(BY_THE_CLOCK, self.has_days), (NEXT_STEP, true), (LONG_TERM, self.has_rollouts)];
+        for line in parts.into_iter().filter(|&(_, suits)| suits).flat_map(|(part, _)| part.lines())
         {
             if !(self.is_large && line.ends_with(" #costly")) {
                 text.extend([line, "\n"]);
@@ -133,8 +142,8 @@ impl Contacts {
             Plan::new(std::slice::from_ref(spec), overrides, &workspace.resources)
         };
         // Overrides can change the binning, and with it what the data allows.
-        let whole =
-            Extent { is_large: false, has_rollouts: true }.spec(&self.dataset.description)?;
+        let whole = Extent { is_large: false, has_rollouts: true, has_days: true }
+            .spec(&self.dataset.description)?;
         let cases = plan(&whole)?.experiments.into_iter().flat_map(|experiment| experiment.cases);
         let binned = cases
             .map(|case| case.dataset.binned(&case.binning, Some(&workspace.locations), &Quiet));

@@ -9,7 +9,7 @@ use linkcast_tables::{DataFrame, frame};
 
 use super::Outline;
 use super::samples::Samples;
-use crate::claims;
+use crate::{claims, findings};
 
 /// What a run gave.
 pub struct Results {
@@ -93,6 +93,7 @@ impl Results {
         report.notice =
             notices.chain(report.notice.take()).reduce(|first, second| format!("{first} {second}"));
         report.notes.extend(outcome.notes.iter().map(|note| format!("{note}.")));
+        report.summary.extend(findings::of_study(outcome));
         report.credits = outcome.data.iter().map(|data| credit(data)).collect();
         Ok(publication)
     }

@@ -7,13 +7,13 @@ use linkcast_forecast::{Calendar, ExpectedSteps, Forecaster, Past};
 use linkcast_io::{Duration, format_time};
 use linkcast_network::NodeId;
 use linkcast_spec::Draft;
-use linkcast_tables::{Cell, DataFrame, frame};
 
 use super::doubts::{end_of, refuse_strays};
 use super::options::ForecastOptions;
 use super::result::{Content, Forecast, MAX_CONTACTS, backtest};
 use crate::contacts::Contacts;
 use crate::contacts::loaded::EXPERIMENT;
+use crate::findings;
 
 const MAX_DAYS: i64 = 2000;
 
@@ -67,7 +67,7 @@ pub fn forecast(
         if options.has_backtest { backtest(contacts, &draft, &mut notes, watch)? } else { None };
     let verdict = backtest
         .as_ref()
-        .map(|measured| verdict(&measured.table, options.pairs))
+        .map(|measured| findings::of_backtest(&measured.table, options.pairs))
         .unwrap_or_default();
     Ok(Forecast { data, content, backtest, verdict, notes })
 }
@@ -106,60 +106,4 @@ fn notes(data: &Data, forecaster: &Forecaster, last: i64) -> Vec<String> {
         );
     }
     notes
-}
-
-/// The backtest's main table in words. Its first row repeats the past, and its second is the forecast.
-fn verdict(table: &DataFrame, is_of_pairs: bool) -> Vec<String> {
-    let number = |column: &str, row: usize| {
-        frame::cells_or_missing(table, column)[row].number().unwrap_or(f64::NAN)
-    };
-    let plain = |value: f64| {
-        if value.is_nan() {
-            "unknown".into()
-        } else {
-            Cell::from(value).rounded(if value < 100.0 { 2 } else { 3 }).to_string()
-        }
-    };
-    let percent = |value: f64| format!("{:.0}%", 100.0 * value);
-    let both = |column: &str, spell: &dyn Fn(f64) -> String| {
-        format!(
-            "{} forecast, {} real",
-            spell(number(column, 1)),
-            spell(number(&format!("real_{column}"), 1))
-        )
-    };
-    let against = |column: &str, spell: &dyn Fn(f64) -> String| {
-        format!(
-            "{}, against {} for repeating the past",
-            spell(number(column, 1)),
-            spell(number(column, 0))
-        )
-    };
-    let heading = match number("cuts", 1) {
-        1.0 => "Backtest of the same forecast from one earlier moment:".into(),
-        cuts => format!("Backtest of the same forecast from {cuts} earlier moments:"),
-    };
-    let of_pairs =
-        format!("  Average precision of the pairs: {}.", against("pair_precision", &plain));
-    if is_of_pairs {
-        return vec![heading, of_pairs];
-    }
-    vec![
-        heading,
-        format!(
-            "  Contacts: {}. Error by the hour: {}.",
-            both("total", &plain),
-            against("volume_error", &percent)
-        ),
-        format!(
-            "  Minutes per meeting: {}. Partners per person: {}.",
-            both("duration", &plain),
-            both("degree", &plain)
-        ),
-        format!(
-            "  Pairs that are new: {}. Reach of an SI epidemic: {}.",
-            both("novelty", &percent),
-            both("reach", &percent)
-        ),
-    ]
 }
