@@ -39,7 +39,7 @@ fn from_nothing_to_an_ablation() {
 fn from_a_file_to_a_forecast() {
     let folder = follow("your-data.md");
     assert!(
-        folder.read("next_hour.csv").lines().count() > 100
+        folder.read("tomorrow.csv").lines().count() > 100
             && folder.path("study/report.html").exists()
     );
 }
