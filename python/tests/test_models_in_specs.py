@@ -45,6 +45,8 @@ def test_the_tutorial_leads_to_the_papers_figures_and_recomputes_only_an_edit(co
         assert "PowerLaw" in (out / name).read_text()
     assert (out / "figures/fig04_models.pdf").read_bytes().startswith(b"%PDF")
 
+    assert "better" in command("compare", "out/one", "out/three")
+
     line = ["run", "follow-up.toml", "--only=fig04", "--only=fig07", "--json"]
     assert json.loads(command(*line))["computed"] == 0
     Path("mine.py").write_text(Path("mine.py").read_text().replace("1.0 + ages", "2.0 + ages"))

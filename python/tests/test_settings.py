@@ -90,14 +90,17 @@ MEASURES = set(linkcast.measures().index) - {"targets", "starts", "window_steps"
 
 def measured(rows):
     """What was computed, without the columns that only repeat a setting."""
-    return [
-        {
-            key: f"{float(cell):.4g}"
-            for key, cell in row.items()
-            if key in MEASURES and is_number(cell)
-        }
-        for row in rows
-    ]
+    return {
+        (at, key): float(cell)
+        for at, row in enumerate(rows)
+        for key, cell in row.items()
+        if key in MEASURES and is_number(cell)
+    }
+
+
+def is_same(one, other):
+    """Stored tables have six digits."""
+    return one == pytest.approx(other, rel=1e-5, abs=1e-9)
 
 
 def is_number(cell):
@@ -162,6 +165,9 @@ def by_python(_, context, key, value):
     return call(DATA, **keys).to_dict("records")
 
 
+UNCHANGED = {}
+# It moves the end of a search, and seldom its winner.
+PATIENCE = ("lasso", "patience")
 WAYS = [by_spec, by_set, by_flag, by_python]
 
 
@@ -170,6 +176,7 @@ def test_it_takes_effect_alike_every_way_or_is_refused(key, capfd):
     value, took_effect = OTHER_VALUES[key], False
     if isinstance(key, tuple):
         contexts = [{"kind": "short-term", "targets": 20, "models": [key[0]]}]
+        contexts[0] |= {"window_steps": 9} if key[0] == "markov" else {}
     else:
         models = {"models": ["frequency", "random"]}
         contexts = [each | models if "term" in each["kind"] else each for each in CONTEXTS]
@@ -185,11 +192,23 @@ def test_it_takes_effect_alike_every_way_or_is_refused(key, capfd):
                 assert re.search(f"{key}|{named}", str(refusal)), (way, context)
                 assert re.search("no effect|need|unexpected argument|no such", str(refusal))
                 continue
-            before = measured(way(capfd, context, None, None))
+            asked = (way, repr(context))
+            if asked not in UNCHANGED:
+                UNCHANGED[asked] = measured(way(capfd, context, None, None))
+            before = UNCHANGED[asked]
             # Scripts give every command their seed, whether or not it draws anything.
-            draws_nothing = key == "seed" and context == CONTEXTS[0]
-            assert results[-1] != before or draws_nothing, (way, context)
+            may_change_nothing = (key, context) == ("seed", CONTEXTS[0]) or key == PATIENCE
+            assert not is_same(results[-1], before) or may_change_nothing, (way, context)
         assert len(results) in (0, len(ways)), context
-        assert all(result == results[0] for result in results), context
+        assert all(is_same(result, results[0]) for result in results), context
         took_effect |= bool(results)
     assert took_effect
+
+
+def test_patience_moves_the_end_of_the_search():
+    models = toml([{"name": "lasso", "search_targets": 2, "patience": [2, 30]}])
+    Path("spec.toml").write_text(
+        f"datasets = {toml([{'path': os.fspath(DATA)}])}\nexperiments.e.models = {models}"
+    )
+    tried = linkcast.run("spec.toml", set={"targets": 5})["e_search"]["patience"].value_counts()
+    assert tried[2] < tried[30] == 50

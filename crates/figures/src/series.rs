@@ -147,7 +147,10 @@ impl Arranged {
                 y: ys[row]?,
                 range: lows[row].zip(highs[row]).filter(|_| !plot.hide_ranges).map(Into::into),
                 is_spread: range_kinds[row] == RangeKind::Spread.name().into(),
-                end: x_ends[row].zip(y_ends[row]).map(Into::into),
+                end: x_ends[row]
+                    .zip(y_ends[row])
+                    .filter(|_| plot.kind.axes == Axes::Hidden)
+                    .map(Into::into),
                 value: values[row],
             })
         };

@@ -62,3 +62,11 @@ fn wide_steps_keep_every_hour_that_was_always_busy() {
     let hours: Vec<_> = after(&network).take(9).map(|step| step.0 / 3600 - 48).collect();
     assert_eq!(hours, [9, 10, 11, 12, 13, 14, 15, 16, 33]);
 }
+
+#[test]
+fn later_steps_change_nothing() {
+    let (network, zones) = (office(), Zones::default());
+    let past = Network::from_rows(network.rows().take_while(|row| row.0 < network.times()[700]));
+    let from_the_whole = ExpectedSteps::after(&Past::before(&network, &zones, 700));
+    assert!(from_the_whole.take(900).eq(after(&past).take(900)));
+}

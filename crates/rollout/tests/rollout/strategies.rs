@@ -52,16 +52,18 @@ proptest! {
         let (start, plan) = (25, Schedule::with_true_counts(&network, 25, 25));
         let predicted = named("recursive").predict(&mut fitted(&network, model, window, start), &plan, seed, 1).remove(0);
         let everything: Vec<u32> = (0..network.link_count() as u32).collect();
-        let mut order = top(&vec![0.0; everything.len()], everything.len(), random::derive(seed, start as u64));
+        let mut earlier = vec![0.0; everything.len()];
         for gap in 0..predicted.len() {
             // A last step with every link keeps the candidates and their numbers the same.
             let steps = network.snapshots().iter().take(start).chain(predicted.iter().take(gap)).chain([&everything[..]]);
             let rows = steps.zip(0..).flat_map(|(links, time)| links.iter().map(move |&link| (time, link)));
             let extended = Network::from_rows(rows.map(|(time, link)| (time, network.link_names(link)[0], network.link_names(link)[1])));
             let scores = fitted(&extended, model, window, start + gap).tendencies(1).to_vec();
-            // The sort is stable, so links that tie keep their order.
-            order.sort_by(|&a, &b| scores[b as usize].partial_cmp(&scores[a as usize]).unwrap());
-            prop_assert_eq!(predicted.get(gap), sorted(&order[..plan.counts[gap]]));
+            // No link is picked over one that scores higher, or that ties and was ahead the step before.
+            let merit = |&link: &u32| (scores[link as usize], earlier[link as usize]);
+            let (picked, passed_over): (Vec<u32>, Vec<u32>) = everything.iter().partition(|link| predicted.get(gap).contains(link));
+            prop_assert!(picked.iter().all(|a| passed_over.iter().all(|b| merit(a) >= merit(b))));
+            earlier = scores;
         }
     }
 
@@ -164,25 +166,20 @@ fn no_strategy_sees_the_future() {
     for (way, model) in
         STRATEGIES.iter().copied().flat_map(|way| [(way, "scd"), (way, "multiscale")])
     {
-        let [own, other] = [&network, &other].map(Network::past_only).map(|network| {
-            way.predict(
-                &mut fitted(&network, model, 400, 500),
-                &Schedule::with_true_counts(&network, 500, 60),
-                1,
-                2,
-            )
+        let [one, other] = [&network, &other].map(Network::past_only).map(|network| {
+            way.predict(&mut fitted(&network, model, 400, 500), &schedule(&[3; 60]), 1, 2)
         });
-        assert_eq!(own, other, "{way:?} with {model}");
+        assert_eq!(one, other, "{way:?} with {model}");
     }
 }
 
 #[test]
 fn recursive_sd_is_repeated_sd_even_when_its_scores_saturate() {
-    let network = synthetic::network(30, 2400, 3);
+    let network = synthetic::network(30, 3600, 3);
     let plan = Schedule::with_true_counts(&network, 900, 900);
     let [repeated, recursive] = ["repeated", "recursive"].map(|strategy| {
         let predicted = named(strategy).predict(&mut fitted(&network, "sd", 900, 900), &plan, 0, 1);
         predicted[0].iter().map(sorted).collect::<Vec<_>>()
     });
-    assert!(repeated == recursive);
+    assert_eq!(repeated.iter().zip(&recursive).filter(|(one, other)| one != other).count(), 0);
 }
