@@ -133,7 +133,7 @@ pub struct Forecast {
     /// The CSV file to write [default: standard output]
     #[arg(long, value_name = "FILE")]
     pub out: Option<PathBuf>,
-    /// Replace that file even if it is not an earlier forecast
+    /// Replace that file even if it is not an earlier, unedited forecast
     #[arg(long)]
     pub force: bool,
     /// A model, which forecasts step by step [default: multiscale, where a strategy needs one]

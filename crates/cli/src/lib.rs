@@ -10,6 +10,7 @@
 mod arguments;
 mod commands;
 mod flags;
+mod output;
 mod print;
 mod progress;
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use linkcast_io::{ReadOptions, Recording, Score, Source, format_time};
+use linkcast_io::{DecimalMark, ReadOptions, Recording, Score, Source, format_time};
 use linkcast_models::{Model, Step};
 use linkcast_network::{Graph, LinkId, Network};
 use rustc_hash::FxHashMap;
@@ -45,12 +45,17 @@ impl Predictions {
     }
 }
 
-/// Times and ids are spelled as the data set's are.
+/// Times count as the data set's do, and the text is as an export writes it.
 fn options_like(dataset: &Description) -> ReadOptions {
     match &dataset.origin {
-        Origin::File { options, .. } => {
-            ReadOptions { columns: None, conditions: Vec::new(), member: None, ..options.clone() }
-        }
+        Origin::File { options, .. } => ReadOptions {
+            columns: None,
+            conditions: Vec::new(),
+            member: None,
+            encoding: None,
+            decimal: options.decimal.and(Some(DecimalMark::Point)),
+            ..options.clone()
+        },
         _ => ReadOptions::default(),
     }
 }

@@ -7,18 +7,23 @@ use crate::{Error, Result};
 /// The record of what linkcast wrote in a folder: one `hash path` line per file.
 const LEDGER: &str = ".linkcast-files";
 
-/// Writes a file so that a crash leaves either the old content or the new.
+/// Writes a file so that a crash leaves either the old content or the new. A link to it stays a
+/// link, and its permissions stay as they are.
 pub fn write_atomically(
     path: &Path,
     write: impl FnOnce(&mut dyn Write) -> std::io::Result<()>,
 ) -> Result<()> {
     let attempt = || {
+        let path = &path.canonicalize().unwrap_or_else(|_| path.into());
         let folder = path.parent().filter(|p| !p.as_os_str().is_empty()).unwrap_or(Path::new("."));
         std::fs::create_dir_all(folder)?;
         // `File::create_new` gives the usual permissions, where a temporary file is private.
         let mut file = tempfile::Builder::new()
             .prefix(".linkcast-tmp")
             .make_in(folder, |path| std::fs::File::create_new(path))?;
+        if let Ok(earlier) = path.metadata() {
+            file.as_file().set_permissions(earlier.permissions())?;
+        }
         write(&mut file)?;
         file.persist(path)?;
         Ok(())
@@ -28,19 +33,40 @@ pub fn write_atomically(
     })
 }
 
-/// A folder of outputs, in which linkcast replaces only what it wrote itself and deletes nothing.
+/// A folder of outputs, in which linkcast replaces or removes only its own unedited files.
 pub struct OutputFolder(pub PathBuf);
 
 impl OutputFolder {
     /// Writes all the files, or none if one of them would replace somebody else's work.
     pub fn write(&self, files: &[(String, Vec<u8>)]) -> Result<()> {
+        self.replace(files, |_| false)
+    }
+
+    /// The same, and removes the earlier files that are `is_stale` unless they are among these.
+    pub fn replace(
+        &self,
+        files: &[(String, Vec<u8>)],
+        is_stale: impl Fn(&str) -> bool,
+    ) -> Result<()> {
+        let mut spellings = BTreeSet::new();
+        if let Some((name, _)) =
+            files.iter().find(|(name, _)| !spellings.insert(name.to_lowercase()))
+        {
+            return Err(Error(format!(
+                "`{name}` differs from another file only in case, and many disks would keep just one; rename it"
+            )));
+        }
+        std::fs::create_dir_all(&self.0)
+            .map_err(|error| Error::at(format_args!("cannot write {}", self.0.display()), error))?;
+        // Another run waits here. Some network disks have no locks, and are written all the same.
+        let _lock = std::fs::File::open(&self.0).and_then(|folder| folder.lock().map(|()| folder));
         let line =
             |name: &str, bytes: &[u8]| format!("{} {name}", &blake3::hash(bytes).to_hex()[..32]);
         let ledger = std::fs::read_to_string(self.0.join(LEDGER)).unwrap_or_default();
         let mut known: BTreeSet<String> = ledger.lines().map(String::from).collect();
         let (mut changed, mut foreign) = (Vec::new(), Vec::new());
         for (name, bytes) in files {
-            if !Path::new(name).components().all(|part| matches!(part, Component::Normal(_))) {
+            if !is_inside(name) {
                 return Err(Error(format!("`{name}` would lie outside {}", self.0.display())));
             }
             match std::fs::read(self.0.join(name)) {
@@ -73,6 +99,14 @@ impl OutputFolder {
         known.retain(|entry| {
             current.contains(entry) || files.iter().all(|file| file.0 != name_in(entry))
         });
+        for entry in known.extract_if(.., |entry| {
+            !current.contains(entry) && is_inside(name_in(entry)) && is_stale(name_in(entry))
+        }) {
+            let (name, path) = (name_in(&entry), self.0.join(name_in(&entry)));
+            if std::fs::read(&path).is_ok_and(|present| line(name, &present) == entry) {
+                std::fs::remove_file(&path).map_err(|error| Error::at(path.display(), error))?;
+            }
+        }
         self.record(&known)
     }
 
@@ -82,6 +116,10 @@ impl OutputFolder {
         let text: String = entries.into_iter().flat_map(|entry| [entry, "\n"]).collect();
         write_atomically(&self.0.join(LEDGER), |out| out.write_all(text.as_bytes()))
     }
+}
+
+fn is_inside(name: &str) -> bool {
+    Path::new(name).components().all(|part| matches!(part, Component::Normal(_)))
 }
 
 fn name_in(entry: &str) -> &str {

@@ -5,6 +5,8 @@ use std::io::{self, Cursor, ErrorKind, Read};
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use zip::result::ZipError;
+
 use crate::contacts::parquet;
 use crate::limits;
 
@@ -81,7 +83,12 @@ fn unpack<T>(
         }
         [b'P', b'K', 3, 4, ..] => {
             let damaged = |error| {
-                io::Error::other(format!("the zip archive is cut off or damaged ({error})"))
+                io::Error::other(match error {
+                    ZipError::UnsupportedArchive(ZipError::PASSWORD_REQUIRED) => {
+                        "the zip archive has a password; unpack it first".into()
+                    }
+                    _ => format!("the zip archive is cut off or damaged ({error})"),
+                })
             };
             let mut archive =
                 zip::ZipArchive::new(Cursor::new(read_all(input)?)).map_err(damaged)?;
@@ -97,7 +104,8 @@ fn unpack<T>(
         }
         _ if head.get(257..262) == Some(b"ustar") => {
             let (mut names, mut only) = (Vec::new(), Vec::new());
-            for entry in tar::Archive::new(input).entries()? {
+            let mut archive = tar::Archive::new(input);
+            for entry in archive.entries()? {
                 let mut entry = entry?;
                 let name = entry.path()?.to_string_lossy().into_owned();
                 if !entry.header().entry_type().is_file() || !is_data(&name) {
@@ -114,6 +122,8 @@ fn unpack<T>(
                 }
                 names.push(name);
             }
+            // The checksum of a packed archive follows its last member.
+            io::copy(&mut archive.into_inner(), &mut io::sink())?;
             choose(&names, member)?;
             unpack(&mut only.as_slice(), None, inner()?, consume)
         }
@@ -132,7 +142,12 @@ fn unpack<T>(
 /// Whether an archive's member could be the data, and is no folder, note or system file.
 fn is_data(path: &str) -> bool {
     let name = path.rsplit('/').next().unwrap_or(path).to_lowercase();
-    !(name.is_empty() || ["readme", "licen", "."].iter().any(|start| name.starts_with(start)))
+    let first_word = name.split(|c: char| !c.is_alphanumeric()).next().unwrap_or_default();
+    let is_table =
+        [".csv", ".tsv", ".dat", ".parquet", ".gz"].iter().any(|end| name.ends_with(end));
+    !(name.is_empty()
+        || name.starts_with('.')
+        || (!is_table && ["readme", "license", "licence"].contains(&first_word)))
 }
 
 fn is_named(path: &str, member: &str) -> bool {

@@ -69,6 +69,9 @@ fn only_an_earlier_forecast_is_replaced() {
     let line = |out: &str| format!("forecast rows.txt --horizon 5min --out {out}");
     (0..2).for_each(|_| _ = folder.ok(&line("next.csv")));
     folder.fails(&line("mine.csv"), &["--force"]);
+    let edited = folder.read("next.csv") + "0,a,b,1\n";
+    let folder = folder.with("next.csv", edited);
+    folder.fails(&line("next.csv"), &["--force"]);
     folder.fails(&line("./rows.txt --force"), &["the input itself"]);
     assert_eq!(folder.read("mine.csv"), "t,i,j\n0,a,b");
 }
@@ -163,4 +166,17 @@ fn hours_and_days_are_local_ones() {
     );
     let days = folder.json("inspect east.csv --bin 1d --align-bins");
     assert!(days["first"] == "2024-03-01T00:00:00+10:00" && days["steps"] == 2);
+}
+
+#[test]
+#[cfg(unix)]
+fn a_link_and_a_private_mode_are_kept() {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+    let folder = office().with("real.csv", "");
+    std::fs::set_permissions(folder.path("real.csv"), std::fs::Permissions::from_mode(0o600))
+        .unwrap();
+    symlink("real.csv", folder.path("link.csv")).unwrap();
+    folder.ok("forecast office.csv --horizon 1d --out link.csv");
+    assert!(folder.path("link.csv").is_symlink() && folder.read("real.csv").starts_with("t,i,j"));
+    assert_eq!(folder.path("real.csv").metadata().unwrap().permissions().mode() & 0o777, 0o600);
 }

@@ -206,3 +206,25 @@ fn fitted_values_are_printed() {
         Folder::with_contacts().ok("evaluate rows.txt --model sd-learned").contains("learned_tau")
     );
 }
+
+#[test]
+fn an_export_is_read_back_whatever_the_datas_encoding_and_decimal_mark() {
+    let rows = (0..40).flat_map(|step| {
+        [format!("{step},5;Jos").as_bytes(), b"\xe9;", format!("p{}\n", step % 3).as_bytes()]
+            .concat()
+    });
+    let folder = Folder::new().with("rows.csv", rows.collect::<Vec<u8>>());
+    let flags = "score rows.csv --columns t,i,j --encoding windows-1252 --decimal comma";
+    let fill = |row: &str| match row.split_once('.') {
+        Some((step, _)) => format!(
+            "{row}{}\n",
+            u8::from(row.contains(&format!("p{}", step.parse::<u8>().unwrap() % 3)))
+        ),
+        None => format!("{row}\n"),
+    };
+    let filled: String = folder.ok(&format!("{flags} --export -")).lines().map(fill).collect();
+    assert_eq!(
+        folder.with("mine.csv", filled).json(&format!("{flags} --predictions mine.csv"))[1]["aupr"],
+        1.0
+    );
+}

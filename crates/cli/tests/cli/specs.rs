@@ -225,3 +225,21 @@ fn tables_are_written_as_latex_with_the_best_in_bold() {
         "{tex}"
     );
 }
+
+#[test]
+fn a_rerun_removes_its_own_stale_files_and_no_edited_one() {
+    let folder = Folder::with_contacts().with("spec.toml", SHOWN);
+    folder.ok("run spec.toml --out out --format pdf,tex");
+    let folder = folder
+        .with("out/tables/table1.tex", "edited")
+        .with("spec.toml", SHOWN.replace("fig1_memory", "fig9"));
+    folder.ok("run spec.toml --out out");
+    assert_eq!(
+        Vec::from_iter(folder.files("out/figures").into_keys()),
+        ["fig2_models.svg", "fig9.svg"].map(std::path::Path::new)
+    );
+    assert_eq!(folder.read("out/tables/table1.tex"), "edited");
+    folder
+        .with("spec.toml", SHOWN.replace("fig1_memory", "FIG2_models"))
+        .fails("run spec.toml", &["only in case"]);
+}

@@ -103,7 +103,7 @@ impl Recording {
         if binning.keep_empty {
             network = with_empty_steps(&network)?;
         }
-        let merged = self.contacts.len() - kept;
+        let merged = self.rows.merged + self.contacts.len() - kept;
         Ok(Loaded { network, zones, rows: RowCounts { kept, merged, ..self.rows } })
     }
 

@@ -6,7 +6,7 @@ use super::header::Header;
 use super::sample::Line;
 use super::{Reason, time};
 
-const ROLES: [&str; 8] = ["t", "start", "end", "duration", "i", "j", "date", "score"];
+const ROLES: [&str; 9] = ["t", "start", "end", "duration", "i", "j", "date", "score", "event"];
 
 /// The place of each role.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,6 +20,8 @@ pub struct Columns {
     pub date: Option<usize>,
     pub ids: [usize; 2],
     pub score: Option<usize>,
+    /// Whether the row begins or ends a contact.
+    pub event: Option<usize>,
 }
 
 impl Columns {
@@ -36,6 +38,7 @@ impl Columns {
             j,
             self.date,
             self.score,
+            self.event,
         ];
         ROLES.into_iter().zip(places).filter_map(|(role, place)| Some((role, place?)))
     }
@@ -49,8 +52,15 @@ impl Columns {
         let place = |role: &str| roles.iter().find(|entry| entry.0 == role).map(|entry| entry.1);
         let (time, ids) = (place("t").or(place("start"))?, [place("i")?, place("j")?]);
         let (end, is_duration) = (place("end").or(place("duration")), place("duration").is_some());
-        let columns =
-            Self { time, end, is_duration, date: place("date"), ids, score: place("score") };
+        let columns = Self {
+            time,
+            end,
+            is_duration,
+            date: place("date"),
+            ids,
+            score: place("score"),
+            event: place("event").filter(|_| end.is_none()),
+        };
         let is_shared =
             (1..roles.len()).any(|at| roles[..at].iter().any(|other| other.1 == roles[at].1));
         (columns.roles().count() == roles.len() && !is_shared).then_some(columns)
@@ -123,6 +133,13 @@ pub fn from_header(header: &Header, data: &[&Line], scored: bool) -> Reason<Opti
     let ((time, end), ids) = match (times, ids, &rest[..]) {
         (Some(times), Some(ids), _) => (times, ids),
         (Some(times), None, &[i, j]) if !is_amount(i) && !is_amount(j) => (times, [i, j]),
+        (Some(_), None, &[_, _]) if !scored => {
+            return Err(format!(
+                "line {}: of {}, a measurement would become a person; a contact needs a time and two ids",
+                header.line,
+                header.listed()
+            ));
+        }
         (None, Some(ids), _) => match rest.iter().filter(is_moment).collect::<Vec<_>>()[..] {
             [&time] => ((time, None), ids),
             _ => {
@@ -136,5 +153,5 @@ pub fn from_header(header: &Header, data: &[&Line], scored: bool) -> Reason<Opti
         _ => return Ok(None),
     };
     let is_duration = end.is_some() && end == header.duration();
-    Ok(Some(Columns { time, end, is_duration, date: None, ids, score: None }))
+    Ok(Some(Columns { time, end, is_duration, date: None, ids, score: None, event: None }))
 }

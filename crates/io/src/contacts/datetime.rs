@@ -21,6 +21,9 @@ const MONTHS: [&str; 12] = [
     "december",
 ];
 
+const WEEKDAYS: [&str; 7] =
+    ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"];
+
 /// A point in time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Moment {
@@ -91,7 +94,13 @@ fn calendar(text: &str, order: DateOrder) -> Option<Date> {
     {
         return calendar(&format!("{day} {month} {year}"), order);
     }
-    let mut words = text.split(['-', '/', '.', ',', ' ']).filter(|word| !word.is_empty());
+    let is_weekday = |word: &&str| {
+        word.len() >= 3 && WEEKDAYS.iter().any(|day| day.starts_with(&word.to_lowercase()))
+    };
+    let mut words = text
+        .split(['-', '/', '.', ',', ' '])
+        .filter(|word| !word.is_empty())
+        .skip_while(is_weekday);
     let parts = [words.next()?, words.next()?, words.next()?];
     let month_named = |word: &str| {
         let word = word.to_lowercase();

@@ -35,7 +35,9 @@ const INTERVALS: [[&str; 2]; 14] = [
     ["starttime", "duration"],
     ["onset", "duration"],
 ];
-const PAIRS: [[&str; 2]; 18] = [
+const PAIRS: [[&str; 2]; 20] = [
+    ["caller", "callee"],
+    ["actor", "recipient"],
     ["i", "j"],
     ["u", "v"],
     ["u", "i"],

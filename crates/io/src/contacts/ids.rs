@@ -1,5 +1,6 @@
 use linkcast_network::NodeId;
 use rustc_hash::FxHashMap;
+use unicode_normalization::UnicodeNormalization;
 
 use super::Reason;
 use crate::error::quoted;
@@ -38,7 +39,7 @@ impl Ids {
             text.trim_matches(|c: char| c.is_whitespace() || "\u{feff}\u{200b}".contains(c)),
         );
         if name.is_empty() {
-            return Err("the row lacks an id; fill it in or delete the row".into());
+            return Err("the row lacks an id; fill it in, or skip such rows with --where \"i != '' and j != ''\"".into());
         }
         if spreadsheet::is_error(cell) {
             return Err(format!(
@@ -50,6 +51,8 @@ impl Ids {
                 "the id `{name}` has lost digits in a spreadsheet; format the column as text and export it again"
             ));
         }
+        // An accent can be part of its letter or follow it, and looks the same.
+        let name = &*name.nfc().collect::<String>();
         let twin = name.strip_suffix(".0").map_or_else(|| format!("{name}.0"), String::from);
         if self.by_name.contains_key(&twin) && name.parse::<f64>().is_ok() {
             return Err(format!(

@@ -135,6 +135,7 @@ pub fn infer(lines: &[&Line], scored: bool) -> Reason<Columns> {
             ids: [first, first + 1],
             date: None,
             score: scored.then_some(width),
+            event: None,
         };
         let times: Vec<usize> =
             (0..width).filter(|at| is_time(at) && !(first..first + 2).contains(at)).collect();
@@ -154,7 +155,7 @@ pub fn infer(lines: &[&Line], scored: bool) -> Reason<Columns> {
             let options: Vec<_> =
                 readings.iter().map(|reading| format!("--columns {reading}")).collect();
             Err(format!(
-                "line {}: no header says which of {} is the time, and the data leaves it open; say it with {}",
+                "line {}: the data leaves open which of {} are the time and the two ids; say it with {}",
                 lines[0].number,
                 lines[0].shown(),
                 if options.is_empty() { "--columns".into() } else { options.join(" or ") }

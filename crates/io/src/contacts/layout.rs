@@ -3,11 +3,11 @@
 use super::columns::{Columns, from_header, requested};
 use super::fields::Delimiter;
 use super::header::Header;
-use super::pitfalls::{check_days_follow_each_other, check_one_delimiter};
+use super::pitfalls::{check_days_follow_each_other, check_ids_are_people, check_one_delimiter};
 use super::preamble::{find_header, title_lines};
 use super::sample::{Line, SPREAD_LINES, Sample, usual_width};
 use super::time::TimeFormat;
-use super::{DateOrder, ReadOptions, Reason, datetime, inference};
+use super::{DateOrder, ReadOptions, Reason, datetime, events, inference};
 
 pub struct Layout {
     pub delimiter: Delimiter,
@@ -20,6 +20,8 @@ pub struct Layout {
     pub max_fields: usize,
     pub format: TimeFormat,
     pub is_inferred: bool,
+    /// The number of fields in most rows.
+    pub width: usize,
 }
 
 impl Layout {
@@ -52,6 +54,14 @@ impl Layout {
         };
         let mut columns =
             named.map_or_else(|| inferred(&sample, &data, header.as_ref(), scored), Ok)?;
+        if wanted.is_none() && columns.end.is_none() && !scored {
+            columns.event = columns
+                .event
+                .or_else(|| events::column(&data).filter(|at| !columns.ids.contains(at)));
+        }
+        if wanted.is_none() {
+            check_ids_are_people(&data, header.as_ref(), &columns)?;
+        }
         if scored && columns.score.is_none() {
             columns.score = header.as_ref().and_then(Header::score).or(Some(columns.width()));
         }
@@ -93,6 +103,7 @@ impl Layout {
             max_fields,
             format,
             is_inferred: named.is_none(),
+            width,
         })
     }
 }
@@ -115,7 +126,7 @@ fn inferred(
     let width = usual_width(data);
     let rows: Vec<&Line> =
         data.iter().copied().skip_while(|line| line.fields.len() != width).collect();
-    let columns = inference::infer(&rows, scored)?;
+    let columns = events::layout(&rows).map_or_else(|| inference::infer(&rows, scored), Ok)?;
     match header {
         Some(header)
             if header.times()?.is_some_and(|named| named != (columns.time, columns.end)) =>

@@ -3,6 +3,7 @@
 mod binning;
 mod columns;
 mod datetime;
+mod events;
 mod fields;
 mod filter;
 mod header;

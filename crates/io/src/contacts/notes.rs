@@ -15,7 +15,16 @@ pub fn on(layout: &Layout, ids: &[String], options: &ReadOptions) -> Vec<String>
     for id in MISSING.iter().filter(|&missing| ids.iter().any(|id| id == missing)) {
         notes.push(format!("`{id}` is read as somebody's id; if it means missing, add --where 'i != {id} and j != {id}'"));
     }
+    if columns.event.is_some() {
+        notes.push(
+            "read as a log of events, in which a contact lasts from one row to another".into(),
+        );
+    }
     let Some(header) = header else {
+        if layout.is_inferred && layout.width == 4 && columns.width() == 3 {
+            let intervals = super::columns::Columns { end: Some(3), is_duration: true, ..*columns };
+            notes.push(format!("the fourth column is not used; if it holds durations, add --columns {intervals} and a --bin"));
+        }
         notes.extend(
             (*preamble > 0).then(|| format!("skipped a title that ends at line {preamble}")),
         );

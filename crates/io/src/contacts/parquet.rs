@@ -113,7 +113,11 @@ fn cell(value: AnyValue<'_>) -> String {
         AnyValue::Null => String::new(),
         AnyValue::Float64(number) => number.to_string(),
         AnyValue::Float32(number) => number.to_string(),
-        AnyValue::Binary(bytes) => String::from_utf8_lossy(bytes).into(),
+        AnyValue::Binary(bytes) => match std::str::from_utf8(bytes) {
+            Ok(text) if text.trim() == text && !text.contains(char::is_control) => text.into(),
+            // Addresses and UUIDs are no text, and must stay distinct.
+            _ => bytes.iter().fold("0x".into(), |text: String, byte| text + &format!("{byte:02x}")),
+        },
         AnyValue::Date(days) => moment(i128::from(days) * 86_400_000_000_000, false),
         AnyValue::Datetime(count, unit, zone) => moment(nanos(count, unit), zone.is_some()),
         AnyValue::Duration(count, unit) => format!("{}e-9", nanos(count, unit)),

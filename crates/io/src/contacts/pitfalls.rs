@@ -2,6 +2,7 @@
 
 use super::columns::Columns;
 use super::fields::Delimiter;
+use super::header::Header;
 use super::sample::Line;
 use super::{Reason, time};
 
@@ -39,4 +40,29 @@ pub fn check_days_follow_each_other(data: &[&Line], date: usize, columns: &Colum
         )),
         None => Ok(()),
     }
+}
+
+/// A column of signal strengths, or one that only names the sensor, would give people who do not exist.
+pub fn check_ids_are_people(
+    data: &[&Line],
+    header: Option<&Header>,
+    columns: &Columns,
+) -> Reason<()> {
+    const MEASUREMENTS: [&str; 4] = ["rssi", "signal", "distance", "strength"];
+    const SENSORS: [&str; 6] = ["ble", "bluetooth", "wifi", "rfid", "uwb", "conn"];
+    for at in columns.ids {
+        let is_measured = header
+            .is_some_and(|header| MEASUREMENTS.iter().any(|name| header.find(name) == Some(at)));
+        let is_sensor = |line: &&Line| {
+            SENSORS.iter().any(|name| line.get(at).eq_ignore_ascii_case(name.as_bytes()))
+        };
+        if let Some(line) = data.first().filter(|_| is_measured || data.iter().all(is_sensor)) {
+            return Err(format!(
+                "line {}: {} would become a person, but its column holds no ids; a contact needs a time and two ids, which --columns can name",
+                line.number,
+                crate::error::quoted(line.get(at))
+            ));
+        }
+    }
+    Ok(())
 }

@@ -11,8 +11,8 @@ use super::layout::Layout;
 use super::lines::Lines;
 use super::offsets::Offsets;
 use super::sample::comment;
-use super::time::TimeFormat;
-use super::{DecimalMark, ReadOptions, Reason, Recording, Score, number};
+use super::time::{ORDER_MATTERS, ORDERS, TimeFormat};
+use super::{DecimalMark, ReadOptions, Reason, Recording, Score, events, number};
 use crate::error::quoted;
 use crate::{Error, Source, limits, source};
 
@@ -28,7 +28,18 @@ impl Recording {
     }
 }
 
+/// Where the order of day and month is open, the whole file decides: just one order may read it all.
 fn read_source(source: &Source, options: &ReadOptions, scored: bool) -> crate::Result<Recording> {
+    read_once(source, options, scored).or_else(|error| {
+        let orders = ORDERS.into_iter().filter(|_| error.0.ends_with(ORDER_MATTERS));
+        let mut readings = orders.flat_map(|order| {
+            read_once(source, &ReadOptions { date_order: Some(order), ..options.clone() }, scored)
+        });
+        readings.next().filter(|_| readings.next().is_none()).ok_or(error)
+    })
+}
+
+fn read_once(source: &Source, options: &ReadOptions, scored: bool) -> crate::Result<Recording> {
     let read = source.unpack(options.member.as_deref(), &mut |input| read(input, options, scored));
     let recording = read.map_err(|error| source::explain(&error)).flatten();
     Ok(Recording {
@@ -56,6 +67,7 @@ fn read(input: &mut dyn Read, options: &ReadOptions, scored: bool) -> Reason<Rec
         ids: Ids::default(),
         previous_time: (Vec::new(), 0),
         offsets: Offsets::default(),
+        goes_up: Vec::new(),
     };
     // A quoted field can hold line breaks, and then its row is gathered here.
     let (mut unfinished, mut row_begins) = (Vec::new(), 0);
@@ -102,6 +114,8 @@ struct Rows<'a> {
     /// Rows come in runs of one time, so the latest spelling is kept with its ticks.
     previous_time: (Vec<u8>, i64),
     offsets: Offsets,
+    /// In a log of events, whether each row begins a contact.
+    goes_up: Vec<bool>,
 }
 
 impl Rows<'_> {
@@ -172,6 +186,11 @@ impl Rows<'_> {
                 )
             })?;
             self.recording.scores.push(Score { value: score, line });
+        }
+        if let Some(cell) = columns.event.map(|at| fields.get(at)) {
+            self.goes_up.push(events::goes_up(cell).ok_or_else(|| {
+                format!("the event {} is none of + and -, up and down, or on and off", quoted(cell))
+            })?);
         }
         self.recording.contacts.push(Contact { time, nodes });
         self.recording.ends.extend(end);
@@ -254,12 +273,15 @@ impl Rows<'_> {
     }
 
     fn finish(self, options: &ReadOptions) -> Reason<Recording> {
-        let Self { layout, mut recording, ids, offsets, .. } = self;
+        let Self { layout, mut recording, ids, offsets, goes_up, .. } = self;
         let Layout { columns, header, .. } = layout;
         let unit = options.time_unit.as_deref().or_else(|| header.as_ref()?.unit(columns.time));
         layout.format.set_clock(&mut recording, unit, offsets.latest())?;
         recording.zones = offsets.zones(&recording.clock);
         recording.notes.extend(super::notes::on(layout, &ids.names, options));
+        if columns.event.is_some() {
+            events::pair_up(&mut recording, &goes_up);
+        }
         if recording.ends.is_empty() && recording.scores.is_empty() {
             recording.contacts.sort_unstable_by_key(|contact| contact.time);
         }

@@ -12,7 +12,7 @@ const SERIAL_UNIT: &str = "excel";
 /// The serial dates of 1970 and of 2100.
 pub const SERIALS: std::ops::Range<i64> = 25_569..73_051;
 const MARKS: [DecimalMark; 2] = [DecimalMark::Point, DecimalMark::Comma];
-const ORDERS: [DateOrder; 2] = [DateOrder::Dmy, DateOrder::Mdy];
+pub const ORDERS: [DateOrder; 2] = [DateOrder::Dmy, DateOrder::Mdy];
 
 /// A rough value for any way of writing a time, and whether it is a date or clock time.
 pub fn any_reading(text: &[u8]) -> Option<(f64, bool)> {
@@ -36,9 +36,21 @@ pub enum TimeFormat {
     Serial(DecimalMark),
     Moment {
         order: DateOrder,
+        /// Whether the cells that were judged read alike in either order.
+        is_order_open: bool,
         has_date: bool,
         has_offset: bool,
     },
+}
+
+/// The message for a row that shows that the start of a file did not settle the order of its dates.
+pub const ORDER_MATTERS: &str =
+    "could start with the day or the month; say which with --date-order dmy or --date-order mdy";
+
+fn depends_on_order(text: &[u8]) -> bool {
+    let starts_with_year = text.len() >= 4 && text[..4].iter().all(u8::is_ascii_digit);
+    !starts_with_year
+        && datetime::parse(text, DateOrder::Dmy) != datetime::parse(text, DateOrder::Mdy)
 }
 
 /// Picks between two ways of reading: the only one that reads the most cells, or either if they
@@ -92,13 +104,14 @@ impl TimeFormat {
             };
         };
         let order = options.date_order.map_or_else(|| settle(cells, ORDERS, datetime::parse), Ok);
-        let order = order.map_err(|(line, text)| {
-            format!("line {line}: {} could start with the day or the month; say which with --date-order dmy or --date-order mdy", quoted(text))
-        })?;
+        let order = order
+            .map_err(|(line, text)| format!("line {line}: {} {ORDER_MATTERS}", quoted(text)))?;
         let moment = ORDERS.iter().find_map(|&order| datetime::parse(first, order));
         let (has_date, has_offset) =
             moment.map_or((true, false), |m| (m.has_date, m.offset.is_some()));
-        Ok(Self::Moment { order, has_date, has_offset })
+        let is_order_open =
+            options.date_order.is_none() && cells.iter().all(|cell| !depends_on_order(&cell.1));
+        Ok(Self::Moment { order, is_order_open, has_date, has_offset })
     }
 
     /// The time in billionths of its unit, and its offset from UTC.
@@ -124,15 +137,22 @@ impl TimeFormat {
                 let nanos = (days - i128::from(SERIALS.start) * NANOS) * 86_400;
                 Ok(((nanos + grain / 2).div_euclid(grain) * grain, None))
             }
-            Self::Moment { order, has_date, has_offset } => match datetime::parse(text, order) {
-                Some(Moment { offset, .. }) if offset.is_some() != has_offset => problem(
-                    "differs from the others in having a UTC offset; give all times one, or none",
-                ),
-                Some(moment) if moment.has_date == has_date => Ok((moment.nanos, moment.offset)),
-                _ => problem(
-                    "is not a date-time like the other times; correct it, or check --columns and --date-order",
-                ),
-            },
+            Self::Moment { is_order_open: true, .. } if depends_on_order(text) => {
+                problem(ORDER_MATTERS)
+            }
+            Self::Moment { order, has_date, has_offset, .. } => {
+                match datetime::parse(text, order) {
+                    Some(Moment { offset, .. }) if offset.is_some() != has_offset => problem(
+                        "differs from the others in having a UTC offset; give all times one, or none",
+                    ),
+                    Some(moment) if moment.has_date == has_date => {
+                        Ok((moment.nanos, moment.offset))
+                    }
+                    _ => problem(
+                        "is not a date-time like the other times; correct it, or check --columns and --date-order",
+                    ),
+                }
+            }
         }
     }
 }

@@ -2,6 +2,7 @@
 
 mod cases;
 mod downloads;
+mod logs;
 mod packing;
 mod robustness;
 mod spellings;

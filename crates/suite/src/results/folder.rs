@@ -21,6 +21,12 @@ fn table_file(name: &str) -> String {
     format!("tables/{name}.csv")
 }
 
+/// Whether a file is a table or a figure, of an item that `is_wanted`.
+fn is_of(file: &str, is_wanted: impl Fn(&str) -> bool) -> bool {
+    let name = file.strip_prefix("tables/").or(file.strip_prefix("figures/"));
+    name.and_then(|name| name.rsplit_once('.')).is_some_and(|(item, _)| is_wanted(item))
+}
+
 pub(super) fn read_table(
     folder: &Path,
     name: &str,
@@ -90,7 +96,22 @@ pub fn redraw(folder: &Path, formats: &[Format], only: &[String], look: &Look) -
     for item in part.report.items().filter(|item| is_picked(&item.name, only)) {
         files.extend(part.files(item, formats)?);
     }
-    OutputFolder(folder.into()).write(&files)?;
+    // A figure in a format that is not asked for again no longer matches, if its drawing has changed.
+    let has_changed = |item: &str| {
+        let name = format!("figures/{item}.svg");
+        files.iter().any(|(file, bytes)| {
+            *file == name && std::fs::read(folder.join(file)).is_ok_and(|old| old != *bytes)
+        })
+    };
+    let changed: Vec<&str> = part
+        .report
+        .items()
+        .map(|item| item.name.as_str())
+        .filter(|item| has_changed(item))
+        .collect();
+    OutputFolder(folder.into()).replace(&files, |file| {
+        file.starts_with("figures/") && is_of(file, |item| changed.contains(&item))
+    })?;
     Ok(files.len())
 }
 
@@ -119,7 +140,9 @@ impl Publication {
             files.extend(part.files(item, formats)?);
         }
         files.extend(pages_with_subfolders(&part, folder)?);
-        Ok(OutputFolder(folder.into()).write(&files)?)
+        let is_stale =
+            |file: &str| is_of(file, |item| !self.is_excerpt || self.tables.contains_key(item));
+        Ok(OutputFolder(folder.into()).replace(&files, is_stale)?)
     }
 
     /// An earlier report with this one's items in place of its own.
