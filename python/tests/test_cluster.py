@@ -1,3 +1,4 @@
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -41,3 +42,7 @@ def test_snakemake_gives_the_bytes_of_a_local_run(tmp_path, command):
     assert len(list(tmp_path.glob(".snakemake/linkcast/*.done"))) > 2
     assert files(tmp_path / "fanned out") == files(tmp_path / "local")
     assert not (tmp_path / "oops").exists()
+
+    shutil.rmtree(tmp_path / "shared $HOME")
+    log = subprocess.run(line, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+    assert log.returncode == 0 and "\n0 tasks computed" in log.stdout, log.stdout
