@@ -26,7 +26,7 @@ pub fn write(frame: &DataFrame) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// Reads what [`write`] wrote. A column holds numbers if all its cells are spelled as numbers are
+/// Reads what [`write()`] wrote. A column holds numbers if all its cells are spelled as numbers are
 /// written, unless it is among the `text_columns`.
 pub fn read(bytes: &[u8], text_columns: &[impl AsRef<str>]) -> Result<DataFrame> {
     let as_text =
