@@ -113,11 +113,7 @@ impl Forecaster {
         let past_of = |&[a, b]: &[NodeId; 2]| {
             first.people[a as usize].with(b).map(|pair| pair.contacts / pair.days.max(1e-300))
         };
-        let odds_with = |profiles: &Profiles| {
-            let mut odds = vec![0.0; ends.len()];
-            self.model.odds(profiles, 1.0, &ends, |at, _, value| odds[at] = value);
-            odds
-        };
+        let odds_with = |profiles: &Profiles| self.model.odds(profiles, &ends);
         Pairs {
             odds: self.profiles.par_iter().map(odds_with).collect(),
             daily_contacts: ends.iter().map(past_of).collect(),

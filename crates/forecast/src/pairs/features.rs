@@ -37,8 +37,8 @@ pub struct Describer<'a> {
 }
 
 impl<'a> Describer<'a> {
-    /// For a stretch in which `volume` times the usual contacts of its hours are expected.
-    pub fn new(profiles: &'a Profiles, volume: f64) -> Self {
+    /// For a stretch with the usual contacts of its hours.
+    pub fn new(profiles: &'a Profiles) -> Self {
         let Profiles { people, known, days, everyone, daily_pairs, pairs_at_these_hours } =
             profiles;
         let (count, usual_share) =
@@ -65,7 +65,7 @@ impl<'a> Describer<'a> {
             profiles,
             standings: people.iter().map(standing).collect(),
             density: (daily_pairs / days / (count * (count - 1.0) / 2.0 + 1.0)).ln(),
-            exposure: (volume * (pairs_at_these_hours + 0.1) / (daily_pairs + 0.1)).max(1e-6).ln(),
+            exposure: ((pairs_at_these_hours + 0.1) / (daily_pairs + 0.1)).max(1e-6).ln(),
             usual_overlap: popularity.iter().map(|total| total * total).sum::<f64>()
                 / (count * count),
             usual_share,

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::features::{COUNT, Describer, Features};
-use super::profiles::{Activity, Profiles};
+use super::profiles::Profiles;
 use super::regression::{self, Example};
 use crate::Past;
 use crate::diary::{Diary, Stretch};
@@ -72,29 +72,18 @@ impl PairModel {
         Self([0, 1].map(|half| regression::fit(&examples[half], &STARTING.0[half], STIFFNESS)))
     }
 
-    /// Calls `visit` with each of these pairs, its past and its odds of meeting.
-    pub fn odds(
-        &self,
-        profiles: &Profiles,
-        volume: f64,
-        pairs: &[[NodeId; 2]],
-        mut visit: impl FnMut(usize, &Activity, f64),
-    ) {
-        let (mut describer, mut at) = (Describer::new(profiles, volume), 0);
+    /// The odds that each of these pairs meets.
+    pub fn odds(&self, profiles: &Profiles, pairs: &[[NodeId; 2]]) -> Vec<f64> {
+        let (mut describer, mut odds) = (Describer::new(profiles), Vec::with_capacity(pairs.len()));
         for of_person in pairs.chunk_by(|a, b| a[0] == b[0]) {
             describer.focus(of_person[0][0]);
             for &[_, other] in of_person {
                 let (pair, features) = describer.describe(other);
-                visit(
-                    at,
-                    &pair,
-                    regression::log_odds(&self.0[usize::from(pair.has_met)], &features)
-                        .clamp(-30.0, 6.0)
-                        .exp(),
-                );
-                at += 1;
+                let log_odds = regression::log_odds(&self.0[usize::from(pair.has_met)], &features);
+                odds.push(log_odds.clamp(-30.0, 6.0).exp());
             }
         }
+        odds
     }
 }
 
@@ -125,7 +114,7 @@ fn rehearse(diary: &Diary, now: i64, times: &Range<i64>) -> Examples {
     let links = profiles.people.iter().map(|person| person.partners.len()).sum::<usize>() / 2;
     let strangers = candidates.iter().map(Vec::len).sum::<usize>() - links;
     let (mut describer, evidence) =
-        (Describer::new(&profiles, 1.0), (EVIDENCE / met.len() as f64).min(1.0));
+        (Describer::new(&profiles), (EVIDENCE / met.len() as f64).min(1.0));
     let mut draws = 0..;
     for (&person, others) in profiles.known.iter().zip(&candidates) {
         describer.focus(person);

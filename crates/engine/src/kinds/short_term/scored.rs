@@ -38,8 +38,9 @@ impl Scored<'_> {
                 });
                 Blocks::new(of.steps, samples, 1)
             };
-            let gain = baseline.and_then(|baseline| series(self).minus(&series(baseline)));
-            row.estimate(measure.measure, series(self)).estimate(&gain_of(measure), gain);
+            let of_model = series(self);
+            let gain = baseline.and_then(|baseline| of_model.minus(&series(baseline)));
+            row.estimate(measure.measure, of_model).estimate(&gain_of(measure), gain);
         }
     }
 

@@ -84,10 +84,9 @@ fn notes(data: &Data, forecaster: &Forecaster, last: i64) -> Vec<String> {
     let (past, clock, calendar) =
         (Past::whole(&data.network, &data.zones), data.network.clock(), forecaster.calendar());
     let (has_days, mut notes) = (clock.day() == Some(calendar.day_length()), Vec::new());
-    if let Some((time, _)) = ExpectedSteps::after(&past)
-        .take(1_000_000)
-        .find(|&(_, count)| count > 0)
-        .filter(|_| forecaster.expected_contacts() < 0.5)
+    if forecaster.expected_contacts() < 0.5
+        && let Some((time, _)) =
+            ExpectedSteps::after(&past).take(1_000_000).find(|&(_, count)| count > 0)
     {
         notes.push(format!("no contacts are expected within the horizon, since the data has none at such times; the next are expected at {}, {} after the data", format_time(time, clock), spoken(time - past.latest(), clock)));
     }

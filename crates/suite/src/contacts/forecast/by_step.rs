@@ -186,9 +186,10 @@ fn schedule(data: &Data, options: &ForecastOptions, notes: &mut Vec<String>) -> 
         contacts <= MAX_CONTACTS,
         "the forecast would have {contacts} contacts, more than the limit of {MAX_CONTACTS}; shorten the horizon"
     );
-    if let Some((time, _)) = rhythm().take(MAX_STEPS).find(|&(_, count)| count > 0).filter(|_| {
-        contacts == 0 && !matches!(options.counts, Counts::Listed(_) | Counts::Constant(0))
-    }) {
+    if contacts == 0
+        && !matches!(options.counts, Counts::Listed(_) | Counts::Constant(0))
+        && let Some((time, _)) = rhythm().take(MAX_STEPS).find(|&(_, count)| count > 0)
+    {
         notes.push(format!(
             "no contacts are expected within the horizon, since that time of day was always empty; the next are expected at {}, {} after the data",
             format_time(time, clock),
