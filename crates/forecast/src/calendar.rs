@@ -160,6 +160,30 @@ impl Calendar {
         self.days.make_weeks && (0..7).all(|day| self.weekday_volume(day).is_some())
     }
 
+    /// The usual contacts of each day of the week that the past has shown, with its name. Without
+    /// dates, the week begins with the first contact.
+    pub fn week(&self) -> impl Iterator<Item = (String, f64)> {
+        const NAMES: [&str; 7] = ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"];
+        (0..7).filter_map(|at| match self.days.first_weekday {
+            Some(first) => Some((NAMES[at].into(), self.weekday_volume(at as i64 - first as i64)?)),
+            None => Some((format!("Day {}", at + 1), self.weekday_volume(at as i64)?)),
+        })
+    }
+
+    /// Whether a day ahead may belong to a first weekend, which the past cannot tell from working
+    /// days. That takes a place that closes at night, and either a date or five days' work just done.
+    pub(crate) fn may_be_off(&self, day: i64) -> bool {
+        let is_closed = |&slot: &usize| self.profile[slot] == 0.0;
+        let closes = self.days.have_hours
+            && 3 * (0..self.profile.len()).filter(is_closed).count() >= self.profile.len();
+        let has_worked_a_week =
+            self.sheets.len() == 5 && self.sheets.iter().all(|sheet| sheet.contacts > 0.0);
+        let first_weekday = self.days.first_weekday.or(has_worked_a_week.then_some(0));
+        let is_weekend =
+            |day: i64| first_weekday.is_some_and(|first| (first as i64 + day).rem_euclid(7) >= 5);
+        closes && is_weekend(day) && !self.sheets.iter().any(|sheet| is_weekend(sheet.day))
+    }
+
     /// The number of the day that holds a time, from that of the first contact.
     pub fn day_of(&self, time: i64) -> i64 {
         self.days.number(time)

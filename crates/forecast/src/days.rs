@@ -21,6 +21,8 @@ pub struct Days {
     pub make_weeks: bool,
     /// Whether they have hours that differ.
     pub have_hours: bool,
+    /// That of day 0, from 0 for Monday, if the times are dates.
+    pub first_weekday: Option<usize>,
 }
 
 impl Days {
@@ -35,22 +37,24 @@ impl Days {
             slot_width: length,
             make_weeks: day == Some(length),
             have_hours: false,
+            first_weekday: None,
         };
         match day {
             Some(day) if 2 * resolution > day => {
                 // Months differ in length, so they are counted from the last, with room on both sides.
                 let count = (span + resolution / 2) / resolution;
-                whole(latest - (count - 1) * resolution - resolution / 2, resolution)
+                let start = latest - (count - 1) * resolution;
+                Self {
+                    first_weekday: past.network.clock().weekday(start),
+                    ..whole(start - resolution / 2, resolution)
+                }
             }
             Some(day) if span >= day / LEAST_SHARE_OF_A_DAY => {
                 let slot_width = resolution.max(day / SLOTS_PER_DAY);
                 let night = quietest(past, day);
-                Self {
-                    origin: first - (first - night).rem_euclid(day),
-                    slot_width,
-                    have_hours: true,
-                    ..whole(0, day)
-                }
+                let origin = first - (first - night).rem_euclid(day);
+                let first_weekday = past.network.clock().weekday(origin + day / 2);
+                Self { slot_width, have_hours: true, first_weekday, ..whole(origin, day) }
             }
             _ => {
                 let length = (span / resolution / STRETCHES).max(1) * resolution;

@@ -31,6 +31,6 @@ pub use calendar::Calendar;
 pub use forecaster::{Forecaster, PairForecast};
 pub use opening::probabilities_after_a_pause;
 pub use pairs::starting_weights;
-pub use past::{Episode, Past};
+pub use past::{Episode, Past, episodes_of};
 pub use rhythm::Rhythm;
 pub use steps::ExpectedSteps;

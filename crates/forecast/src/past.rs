@@ -33,7 +33,7 @@ impl Episode {
 }
 
 /// Joins contacts, which ascend in time, into episodes. These begin anew at each time that `is_break`.
-pub(crate) fn episodes_of<'s>(
+pub fn episodes_of<'s>(
     network: &Network,
     steps: impl Iterator<Item = (i64, &'s [LinkId])>,
     resolution: i64,
@@ -79,7 +79,7 @@ impl<'a> Past<'a> {
     }
 
     /// The first step at or after a time.
-    pub(crate) fn step_at(&self, time: i64) -> usize {
+    pub fn step_at(&self, time: i64) -> usize {
         self.network.times()[..self.steps]
             .partition_point(|&other| self.zones.on_the_wall(other) < time)
     }

@@ -39,6 +39,14 @@ impl Clock {
         let ticks = 86_400.0 / self.unit_seconds? * self.ticks_per_unit() as f64;
         (ticks >= 2.0).then_some(ticks.round() as i64)
     }
+
+    /// The local day of the week of a time, from 0 for Monday, if the times are dates.
+    pub fn weekday(&self, time: i64) -> Option<usize> {
+        let Notation::DateTime(offset) = self.notation else { return None };
+        let local = time + i64::from(offset.unwrap_or(0)) * self.ticks_per_unit();
+        // 1970 began on a Thursday.
+        Some((local.div_euclid(self.day()?) + 3).rem_euclid(7) as usize)
+    }
 }
 
 /// The most frequent difference between consecutive times; the smallest wins a tie.

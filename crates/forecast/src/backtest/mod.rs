@@ -8,4 +8,4 @@ mod trial;
 pub use cuts::cuts;
 pub use scores::{Reliability, Scores};
 pub use summary::{CLASSES, Summary};
-pub use trial::{Attempt, Trial};
+pub use trial::{Attempt, Ensemble, Setup, Trial};

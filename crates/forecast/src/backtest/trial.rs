@@ -15,6 +15,31 @@ use crate::{Episode, Forecaster, Past};
 const MOST_PERIODS: i64 = 24 * 14;
 const EPIDEMICS: usize = 40;
 
+/// The members of a forecast.
+pub type Ensemble = Vec<Vec<Episode>>;
+
+/// What to try.
+#[derive(Clone, Copy, Serialize)]
+pub struct Setup {
+    /// The moment from which to forecast, in ticks. It must have a contact before it.
+    pub cut: i64,
+    /// How far.
+    pub ahead: i64,
+    /// The number of trajectories.
+    pub members: usize,
+    /// The probability that a contact infects.
+    pub transmission: f64,
+    /// The seed of the trajectories and the epidemics.
+    pub seed: u64,
+}
+
+impl Setup {
+    /// The times to forecast.
+    pub fn times(&self) -> std::ops::Range<i64> {
+        self.cut..self.cut.saturating_add(self.ahead)
+    }
+}
+
 /// A forecast from one moment, with what followed.
 #[derive(Serialize, Deserialize)]
 pub struct Trial {
@@ -30,6 +55,8 @@ pub struct Trial {
     pub repeated: Attempt,
     /// The forecast.
     pub forecast: Attempt,
+    /// The further forecasts that were handed in.
+    pub others: Vec<Attempt>,
     /// The pairs by their tenth of probability.
     pub reliability: [Reliability; 10],
 }
@@ -70,19 +97,14 @@ fn repeated(diary: &Diary, cut: i64, end: i64) -> Vec<Episode> {
 }
 
 impl Trial {
-    /// Forecasts `ahead` ticks from a cut, which must have a contact before it.
-    pub fn at(
-        whole: &Past<'_>,
-        cut: i64,
-        ahead: i64,
-        members: usize,
-        transmission: f64,
-        seed: u64,
-    ) -> Self {
-        let (network, times) = (whole.network, cut..cut.saturating_add(ahead));
+    /// Forecasts from a cut, and judges `others` that were made from the same.
+    pub fn at(whole: &Past<'_>, setup: Setup, others: Vec<Ensemble>) -> Self {
+        let Setup { cut, ahead, members, transmission, seed } = setup;
+        let (network, times) = (whole.network, setup.times());
         let (mut past, end) = (*whole, whole.step_at(times.end));
         past.steps = whole.step_at(cut);
-        let (diary, forecaster) = (Diary::of(&past), Forecaster::between(past, times.clone()));
+        let forecaster = Forecaster::between(past, times.clone());
+        let diary = &forecaster.diary;
         let resolution = diary.calendar.days.resolution;
         let real = episodes_of(
             network,
@@ -120,11 +142,17 @@ impl Trial {
             tenth.expected += each.probability;
             tenth.met += f64::from(hits.binary_search(&at).is_ok());
         }
-        let mut totals = rustc_hash::FxHashMap::<[NodeId; 2], f64>::default();
-        diary.episodes.iter().for_each(|episode| {
-            *totals.entry(episode.pair).or_default() += f64::from(episode.steps)
-        });
-        let attempt = |ensemble: Vec<Vec<Episode>>, ranking: Vec<f64>| {
+        let by_contacts = |episodes: &[Episode]| {
+            let mut totals = rustc_hash::FxHashMap::<[NodeId; 2], f64>::default();
+            episodes.iter().for_each(|episode| {
+                *totals.entry(episode.pair).or_default() += f64::from(episode.steps)
+            });
+            pairs
+                .iter()
+                .map(|each| totals.get(&each.pair).copied().unwrap_or(0.0))
+                .collect::<Vec<f64>>()
+        };
+        let attempt = |ensemble: &Ensemble, ranking: Vec<f64>| {
             let yardstick = Yardstick {
                 runs: EPIDEMICS.div_ceil(ensemble.len()),
                 times: times.clone(),
@@ -147,14 +175,16 @@ impl Trial {
                 precision: Ranks::default().area(Area::AveragePrecision, &ranking, &hits),
             }
         };
-        let repeated = attempt(
-            vec![repeated(&diary, cut, times.end)],
-            pairs.iter().map(|each| totals.get(&each.pair).copied().unwrap_or(0.0)).collect(),
-        );
+        let repeated =
+            attempt(&vec![repeated(diary, cut, times.end)], by_contacts(&diary.episodes));
         let forecast = attempt(
-            forecaster.trajectories(members, seed),
+            &forecaster.trajectories(members, seed),
             pairs.iter().map(|each| each.probability).collect(),
         );
-        Self { cut, period, resolution, real, repeated, forecast, reliability }
+        let others = others
+            .iter()
+            .map(|ensemble| attempt(ensemble, by_contacts(&ensemble.concat())))
+            .collect();
+        Self { cut, period, resolution, real, repeated, forecast, others, reliability }
     }
 }

@@ -3,9 +3,10 @@
 
 use linkcast_network::NodeId;
 
+use super::communities::Communities;
 use super::profiles::{Activity, Person, Profiles};
 
-pub const COUNT: usize = 22;
+pub const COUNT: usize = 24;
 pub type Features = [f64; COUNT];
 
 /// One person, against the others.
@@ -23,6 +24,7 @@ struct Standing {
 pub struct Describer<'a> {
     profiles: &'a Profiles,
     standings: Vec<Standing>,
+    communities: Communities,
     /// The logarithm of the share of all pairs that meet on a day.
     density: f64,
     /// That of the share of a day's pairs that are expected to meet in the stretch.
@@ -39,8 +41,7 @@ pub struct Describer<'a> {
 impl<'a> Describer<'a> {
     /// For a stretch with the usual contacts of its hours.
     pub fn new(profiles: &'a Profiles) -> Self {
-        let Profiles { people, known, days, everyone, daily_pairs, pairs_at_these_hours } =
-            profiles;
+        let Profiles { people, known, days, everyone, daily_pairs, .. } = profiles;
         let (count, usual_share) =
             (known.len() as f64, (everyone.at_these_hours + 0.5) / (everyone.contacts + 0.5));
         let usual_partners =
@@ -63,9 +64,10 @@ impl<'a> Describer<'a> {
             .for_each(|&(partner, strength)| popularity[partner as usize] += strength);
         Self {
             profiles,
+            communities: Communities::of(profiles),
             standings: people.iter().map(standing).collect(),
             density: (daily_pairs / days / (count * (count - 1.0) / 2.0 + 1.0)).ln(),
-            exposure: ((pairs_at_these_hours + 0.1) / (daily_pairs + 0.1)).max(1e-6).ln(),
+            exposure: ((profiles.usual_pairs() + 0.1) / (daily_pairs / days + 0.1)).max(1e-6).ln(),
             usual_overlap: popularity.iter().map(|total| total * total).sum::<f64>()
                 / (count * count),
             usual_share,
@@ -98,6 +100,7 @@ impl<'a> Describer<'a> {
             .iter()
             .map(|&(partner, strength)| strength * self.circle[partner as usize])
             .sum();
+        let kinship = self.communities.kinship(self.person, other);
         let days_together = one.activity.days.min(two.activity.days);
         let share_of =
             |person: &Person| ((pair.episodes + 0.05) / (person.activity.episodes + 1.0)).ln();
@@ -117,6 +120,8 @@ impl<'a> Describer<'a> {
             a.last_day * b.last_day,
             overlap,
             (overlap / self.usual_overlap + 0.1).ln(),
+            kinship,
+            (1.05 - kinship).ln(),
             (days_together + 0.1).ln(),
             if_met((pair.days / (days_together + 0.3)).max(1e-3).ln()),
             if_met(pair.days.ln_1p()),

@@ -103,7 +103,7 @@ fn rehearse(diary: &Diary, now: i64, times: &Range<i64>) -> Examples {
         .filter(|episode| episode.end(days.resolution) > times.start);
     let met: FxHashSet<[NodeId; 2]> = episodes.map(|episode| episode.pair).collect();
     // A forecast knows what kind of day is coming, so a far quieter or busier one is no rehearsal of it.
-    let expected = profiles.pairs_at_these_hours / profiles.days;
+    let expected = profiles.usual_pairs();
     if profiles.known.len() < 2
         || !(0.25..4.0).contains(&((met.len() as f64 + 1.0) / (expected + 1.0)))
     {

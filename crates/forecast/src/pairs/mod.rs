@@ -1,5 +1,6 @@
 //! Each pair's odds of meeting in a stretch of time.
 
+mod communities;
 mod features;
 mod learning;
 mod profiles;

@@ -5,6 +5,7 @@ use std::ops::Range;
 use linkcast_network::NodeId;
 use rustc_hash::FxHashMap;
 
+use crate::calendar::overlap;
 use crate::diary::Diary;
 
 /// A day counts half after so many active days.
@@ -16,6 +17,8 @@ const ALL_PAIRS: usize = 800;
 /// Each person then has about the square of this many such candidates, or fewer in a large crowd.
 const INTRODUCERS: usize = 12;
 const MOST_CANDIDATES: usize = 600_000;
+/// A glimpse of some hours is scaled up to a whole day by no more than the inverse of this.
+const LEAST_DAYS: f64 = 0.25;
 
 /// How a person or a pair has been active. Days are weighted by recency.
 #[derive(Clone, Copy, Default)]
@@ -60,7 +63,9 @@ pub struct Profiles {
     /// The pairs of each day, summed over the days.
     pub daily_pairs: f64,
     /// The pairs that meet at those hours of a day, summed over the days.
-    pub pairs_at_these_hours: f64,
+    pairs_at_these_hours: f64,
+    /// The weight of the days, as far as those hours of them were recorded.
+    days_at_these_hours: f64,
 }
 
 /// One episode, as it counts for its pair and for each of its people.
@@ -107,6 +112,7 @@ impl Profiles {
             everyone: Activity::default(),
             daily_pairs: 0.0,
             pairs_at_these_hours: 0.0,
+            days_at_these_hours: 0.0,
         };
         let (mut pairs, mut days_since) =
             (FxHashMap::<[NodeId; 2], (Activity, i64)>::default(), profiles.days);
@@ -114,6 +120,11 @@ impl Profiles {
             (episodes.len() as f64, episodes.len() as f64 / by_day.len() as f64);
         for (at, of_day) in by_day.iter().enumerate() {
             let (day, weight) = (days.number(of_day[0].start), weight(at));
+            let recorded = calendar.covered.start - days.start(day)
+                ..now.min(calendar.covered.end) - days.start(day);
+            profiles.days_at_these_hours += weight
+                * (calendar.usual_share(&overlap(phases, &recorded)) + 1e-9)
+                / (calendar.usual_share(phases) + 1e-9);
             for episode in *of_day {
                 later -= 1.0;
                 let contacts = f64::from(episode.steps)
@@ -154,6 +165,16 @@ impl Profiles {
             .filter(|&person| profiles.people[person as usize].activity.has_met)
             .collect();
         profiles
+    }
+
+    /// The pairs that meet at those hours of a usual day.
+    pub fn usual_pairs(&self) -> f64 {
+        self.pairs_at_these_hours / self.days_at_these_hours.max(LEAST_DAYS)
+    }
+
+    /// The contacts at those hours of a usual day.
+    pub fn usual_contacts(&self) -> f64 {
+        self.everyone.at_these_hours / self.days_at_these_hours.max(LEAST_DAYS)
     }
 
     /// Those with a higher number whom a person may meet, in ascending order.

@@ -1,10 +1,16 @@
 //! Draws the pairs of a stretch, and hands them its timelines.
 
+use std::collections::BTreeSet;
+
 use linkcast_network::NodeId;
 use linkcast_network::random::Generator;
 use rand::Rng;
 use rand::seq::SliceRandom;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
+
+use super::groups::Groups;
+use super::waiting::Waiting;
+use crate::Episode;
 
 /// The pairs that may meet, in ascending order.
 pub struct Pairs {
@@ -18,13 +24,13 @@ pub struct Pairs {
 /// The episodes that one pair had on a past day.
 pub struct Timeline {
     pub pair: [NodeId; 2],
-    /// The start and the steps of each.
-    pub episodes: Vec<(i64, u32)>,
+    /// They still name the pair of that day.
+    pub episodes: Vec<Episode>,
 }
 
 impl Timeline {
-    fn contacts(&self) -> u32 {
-        self.episodes.iter().map(|&(_, steps)| steps).sum()
+    fn contacts(&self) -> u64 {
+        self.episodes.iter().map(|episode| u64::from(episode.steps)).sum()
     }
 }
 
@@ -45,54 +51,102 @@ pub fn drawn(rates: impl Iterator<Item = f64>, count: usize, random: &mut Genera
     places
 }
 
-/// A pair that shares an end is preferred while it has this share of the best one's appeal.
-const CLOSE_ENOUGH: f64 = 0.5;
+/// A tie is half as strong as can be when a pair has this many times the mean contacts.
+const HALF_TIE: f64 = 2.0;
+/// A pair's appeal for closing triangles grows with this power of its company.
+const APPEAL_BY_COMPANY: i32 = 4;
 
-/// Gives each timeline to one of the drawn pairs, which come with their rates. A pair keeps its own.
-///
-/// Of the others, the longest go to the closest pairs: long contacts between strangers would carry
-/// an epidemic too far. Where it can, one goes to a pair that shares an end, so that person's hours
-/// and company stay real.
-pub fn cast(
-    timelines: &mut Vec<Timeline>,
-    pairs: &Pairs,
-    drawn: &[(usize, f64)],
-    random: &mut Generator,
-) {
-    let mut free: FxHashSet<[NodeId; 2]> = drawn.iter().map(|&(at, _)| pairs.ends[at]).collect();
-    let mut orphans: Vec<Timeline> =
-        timelines.extract_if(.., |timeline| !free.remove(&timeline.pair)).collect();
-    orphans.shuffle(random);
-    orphans.sort_by_cached_key(|timeline| std::cmp::Reverse(timeline.contacts()));
+/// The pairs that were drawn for a stretch, as places among `pairs`.
+pub struct Draw<'a> {
+    pub pairs: &'a Pairs,
+    pub odds: &'a [f64],
+    pub affinities: &'a [f64],
+    pub places: Vec<usize>,
+}
 
-    let appeal = |&(at, rate): &(usize, f64)| {
-        (rate * pairs.daily_contacts[at].unwrap_or(1.0), pairs.ends[at])
-    };
-    let mut waiting: Vec<_> =
-        drawn.iter().map(appeal).filter(|(_, ends)| free.contains(ends)).collect();
-    waiting.sort_by(|a, b| a.0.total_cmp(&b.0));
-    // These lists hold places in `waiting`, and are taken from their ends.
-    let (mut by_end, mut anyone) =
-        (FxHashMap::<NodeId, Vec<usize>>::default(), Vec::from_iter(0..waiting.len()));
-    for (place, (_, ends)) in waiting.iter().enumerate() {
-        ends.iter().for_each(|&end| by_end.entry(end).or_default().push(place));
+impl Draw<'_> {
+    fn appeal(&self, at: usize) -> f64 {
+        self.odds[at] * self.affinities[at] * self.pairs.daily_contacts[at].unwrap_or(1.0)
     }
-    let mut is_taken = vec![false; waiting.len()];
-    for mut timeline in orphans {
-        let best_of = |places: &mut Vec<usize>| {
-            while places.pop_if(|place| is_taken[*place]).is_some() {}
-            places.last().copied()
-        };
-        let sharing = timeline.pair.iter().filter_map(|end| best_of(by_end.get_mut(end)?)).max();
-        if let Some(best) = best_of(&mut anyone) {
-            let place = sharing
-                .filter(|&place| waiting[place].0 >= CLOSE_ENOUGH * waiting[best].0)
-                .unwrap_or(best);
-            (is_taken[place], timeline.pair) = (true, waiting[place].1);
-        } else if let Some(&(at, _)) = drawn.choose(random) {
-            // With more timelines than pairs, some pairs meet more often.
-            timeline.pair = pairs.ends[at];
+
+    fn rank(&self, at: usize) -> Rank {
+        Rank {
+            has_met: self.pairs.daily_contacts[at].is_some(),
+            odds: self.odds[at].to_bits(),
+            pair: self.pairs.ends[at],
         }
-        timelines.push(timeline);
     }
+
+    /// Gives each timeline to one of the pairs. A pair keeps its own.
+    ///
+    /// Of the others, the longest go to the closest pairs: long contacts between strangers would
+    /// carry an epidemic too far. Pairs are drawn one by one, and so form fewer groups than real ones.
+    /// While they lag behind the past day's, a pair that closes a triangle stands in, and a drawn
+    /// one with like odds makes way for it.
+    pub fn cast(&self, timelines: &mut [Timeline], random: &mut Generator) {
+        timelines.shuffle(random);
+        timelines.sort_by_cached_key(|timeline| std::cmp::Reverse(timeline.contacts()));
+        let usual =
+            timelines.iter().map(Timeline::contacts).sum::<u64>() as f64 / timelines.len() as f64;
+        let ends = &self.pairs.ends;
+        let (is_drawn, mut taken) =
+            (FxHashSet::from_iter(self.places.iter().map(|&at| ends[at])), FxHashSet::default());
+        let keeps: Vec<bool> = timelines
+            .iter()
+            .map(|timeline| is_drawn.contains(&timeline.pair) && taken.insert(timeline.pair))
+            .collect();
+        let (mut waiting, mut closing, mut by_odds) =
+            (Waiting::default(), Waiting::default(), BTreeSet::new());
+        for &at in self.places.iter().filter(|&&at| !taken.contains(&ends[at])) {
+            waiting.enter(ends[at], self.appeal(at));
+            by_odds.insert(self.rank(at));
+        }
+
+        let (mut past_groups, mut groups) = (Groups::default(), Groups::default());
+        for (timeline, keeps) in timelines.iter_mut().zip(keeps) {
+            let tie = 1.0 / (1.0 + HALF_TIE * usual / timeline.contacts() as f64);
+            past_groups.join(timeline.pair, tie, |_, _| ());
+            if !keeps {
+                let closer = (groups.triangles < past_groups.triangles)
+                    .then(|| closing.stand_in(timeline.pair, &taken));
+                let mut seat = |pair: [NodeId; 2]| {
+                    Some([
+                        pair,
+                        take_nearest(&mut by_odds, self.rank(ends.binary_search(&pair).ok()?))?,
+                    ])
+                };
+                let seated = closer
+                    .flatten()
+                    .and_then(&mut seat)
+                    .or_else(|| seat(waiting.stand_in(timeline.pair, &taken)?));
+                taken.extend(seated.into_iter().flatten());
+                // With more timelines than pairs, some pairs meet more often.
+                let any = || self.places.choose(random).map(|&at| ends[at]);
+                timeline.pair =
+                    seated.map(|[stand_in, _]| stand_in).or_else(any).unwrap_or(timeline.pair);
+            }
+            groups.join(timeline.pair, tie, |pair, company| {
+                if let Some(at) =
+                    (!taken.contains(&pair)).then(|| ends.binary_search(&pair).ok()).flatten()
+                {
+                    closing.enter(pair, self.appeal(at) * company.powi(APPEAL_BY_COMPANY));
+                }
+            });
+        }
+    }
+}
+
+/// A pair's place among those that, like it, have met or have not.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Rank {
+    has_met: bool,
+    odds: u64,
+    pair: [NodeId; 2],
+}
+
+/// Removes this pair or else its neighbour in rank, so that the share of new pairs stays as drawn.
+fn take_nearest(by_odds: &mut BTreeSet<Rank>, rank: Rank) -> Option<[NodeId; 2]> {
+    let neighbours = [by_odds.range(..=rank).next_back(), by_odds.range(rank..).next()];
+    let nearest = *neighbours.into_iter().flatten().find(|other| other.has_met == rank.has_met)?;
+    by_odds.take(&nearest).map(|rank| rank.pair)
 }

@@ -8,8 +8,9 @@ use rand::Rng;
 use rand::seq::SliceRandom;
 use statrs::distribution::{ContinuousCDF, Normal};
 
-use super::casting::{Pairs, Timeline, cast, drawn, exponential};
+use super::casting::{Draw, Pairs, Timeline, drawn, exponential};
 use super::outlook::Outlook;
+use super::scaling::scaled;
 use crate::Episode;
 use crate::calendar::overlap;
 use crate::diary::Diary;
@@ -19,8 +20,7 @@ use crate::past::pairs_of;
 const ACTIVITY_SPREAD: f64 = 0.5;
 /// The activity of someone who stays away, and so meets only if too few others can.
 const ABSENT: f64 = 1e-6;
-/// A day's pairs and people grow with these powers of its volume.
-const PAIRS_BY_VOLUME: f64 = 0.6;
+/// A day's people grow with this power of its volume.
 const PEOPLE_BY_VOLUME: f64 = 0.15;
 /// That of an hour's volume, as a multiple of the day's.
 const HOURLY_SPREAD: f64 = 1.2;
@@ -33,6 +33,7 @@ pub struct Member<'a> {
     seed: u64,
     number: usize,
     members: usize,
+    spread_of_strata: f64,
     random: Generator,
     /// How much more each pair meets than the model knows. It lasts, so the same pairs meet again
     /// day after day. Its exponential distribution makes the chance of a meeting odds / (1 + odds).
@@ -62,7 +63,9 @@ impl<'a> Member<'a> {
     ) -> Self {
         let mut random = random::generator(seed, number as u64);
         let affinities = pairs.ends.iter().map(|_| exponential(&mut random)).collect();
-        Self { diary, pairs, seed, number, members, random, affinities }
+        let square = |at: usize| normal((at as f64 + 0.5) / members as f64).powi(2);
+        let spread_of_strata = ((0..members).map(square).sum::<f64>() / members as f64).sqrt();
+        Self { diary, pairs, seed, number, members, spread_of_strata, random, affinities }
     }
 
     /// Its place from 0 to 1 in a choice that the members share out evenly, so that a few cover the
@@ -73,12 +76,19 @@ impl<'a> Member<'a> {
         (order[self.number] as f64 + 0.5) / self.members as f64
     }
 
+    /// Its place in such a choice on a normal scale, where the members' variance is 1.
+    fn luck(&self, choice: u64) -> f64 {
+        normal(self.stratum(choice)) / self.spread_of_strata.max(f64::MIN_POSITIVE)
+    }
+
     pub fn live(mut self, outlooks: &[Outlook], times: &Range<i64>) -> Vec<Episode> {
         let mut episodes = self.continuations(times.start);
-        for (outlook, at) in outlooks.iter().zip(1..) {
-            let luck = LASTING.sqrt() * normal(self.stratum(0))
-                + (1.0 - LASTING).sqrt() * normal(self.stratum(2 * at));
-            let luck = if outlooks.len() == 1 { normal(self.stratum(0)) } else { luck };
+        let takes_days_off = self.stratum(1) > 0.5;
+        for (outlook, at) in
+            outlooks.iter().zip(1..).filter(|(outlook, _)| !(outlook.may_be_off && takes_days_off))
+        {
+            let luck = LASTING.sqrt() * self.luck(0) + (1.0 - LASTING).sqrt() * self.luck(2 * at);
+            let luck = if outlooks.len() == 1 { self.luck(0) } else { luck };
             let share =
                 self.stratum(2 * at + 1) + (self.random.r#gen::<f64>() - 0.5) / self.members as f64;
             let source = self.source(outlook, share);
@@ -86,27 +96,19 @@ impl<'a> Member<'a> {
             let skew = if self.members > 1 { outlook.spread.powi(2) / 2.0 } else { 0.0 };
             let factor = outlook.level * (outlook.spread * luck - skew).exp();
             let mut pairs = pairs_of(&source);
-            let pair_count = (pairs.len() as f64 * factor.powf(PAIRS_BY_VOLUME)).ceil() as usize;
+
             let attendance = self.attendance(outlook, &mut pairs, factor);
             let mut timelines = self.timelines(source, outlook, factor);
 
-            let rates =
-                self.pairs.odds[outlook.hours].iter().zip(&self.affinities).zip(&self.pairs.ends);
-            let rates = rates.map(|((odds, affinity), ends)| {
-                odds * affinity * attendance[ends[0] as usize] * attendance[ends[1] as usize]
+            let (pairs, odds, affinities) =
+                (self.pairs, &self.pairs.odds[outlook.hours], &self.affinities);
+            let rates = pairs.ends.iter().enumerate().map(|(at, &[a, b])| {
+                odds[at] * affinities[at] * attendance[a as usize] * attendance[b as usize]
             });
-            let drawn = drawn(rates, pair_count.min(timelines.len()), &mut self.random);
-            let drawn: Vec<_> = drawn
-                .into_iter()
-                .map(|at| (at, self.pairs.odds[outlook.hours][at] * self.affinities[at]))
-                .collect();
-            cast(&mut timelines, self.pairs, &drawn, &mut self.random);
+            let places = drawn(rates, timelines.len(), &mut self.random);
+            Draw { pairs, odds, affinities, places }.cast(&mut timelines, &mut self.random);
             for Timeline { pair, episodes: parts } in timelines {
-                episodes.extend(parts.into_iter().map(|(start, steps)| Episode {
-                    pair,
-                    start,
-                    steps,
-                }));
+                episodes.extend(parts.into_iter().map(|episode| Episode { pair, ..episode }));
             }
         }
         self.tidied(episodes, times)
@@ -201,35 +203,20 @@ impl<'a> Member<'a> {
     /// by a further one for each hour.
     fn timelines(
         &mut self,
-        mut episodes: Vec<Episode>,
+        episodes: Vec<Episode>,
         outlook: &Outlook,
         factor: f64,
     ) -> Vec<Timeline> {
         let days = self.diary.calendar.days;
         let spread =
             if days.have_hours && self.members > 1 { HOURLY_SPREAD * outlook.spread } else { 0.0 };
-        let hourly = [(); 24].map(|()| {
-            factor * (spread * normal(self.random.r#gen()) - spread * spread / 2.0).exp()
+        let luck = |hour: usize| self.luck(random::derive(outlook.stretch.day as u64, hour as u64));
+        let hourly: [f64; 24] = std::array::from_fn(|hour| {
+            factor * (spread * luck(hour) - spread * spread / 2.0).exp()
         });
         let factor_at =
             |time: i64| hourly[(days.phase(time) as f64 * 24.0 / days.length as f64) as usize % 24];
-        episodes.sort_unstable();
-        let mut timelines = Vec::new();
-        for of_pair in episodes.chunk_by(|a, b| a.pair == b.pair) {
-            // One draw serves the whole pair, so that its bursts stay together.
-            let (threshold, pair) = (self.random.r#gen::<f64>(), of_pair[0].pair);
-            for copy in 0.. {
-                let kept = of_pair
-                    .iter()
-                    .filter(|episode| factor_at(episode.start) > f64::from(copy) + threshold);
-                let episodes: Vec<_> = kept.map(|episode| (episode.start, episode.steps)).collect();
-                if episodes.is_empty() {
-                    break;
-                }
-                timelines.push(Timeline { pair, episodes });
-            }
-        }
-        timelines
+        scaled(episodes, factor_at, &self.diary.calendar, &mut self.random)
     }
 
     /// The episodes on the steps of the horizon, with those of a pair that touch joined into one.

@@ -9,7 +9,10 @@ pub struct Outlook {
     pub level: f64,
     /// The spread of the logarithm of a further factor.
     pub spread: f64,
+    /// Unless the day is off.
     pub contacts: f64,
+    /// Whether it lies in a first weekend, which is as likely to be off as not.
+    pub may_be_off: bool,
     /// Which of the forecast's distinct ranges of phases it has.
     pub hours: usize,
 }
@@ -30,6 +33,7 @@ impl Outlook {
         Self {
             contacts: level * usual(&weights, &stretch.phases),
             spread: calendar.hidden_spread(&weights),
+            may_be_off: calendar.may_be_off(stretch.day),
             stretch,
             weights,
             level,

@@ -1,6 +1,6 @@
 use std::collections::BTreeSet;
 
-use linkcast_forecast::backtest::{Trial, cuts};
+use linkcast_forecast::backtest::{Setup, Trial, cuts};
 use linkcast_forecast::{Episode, Forecaster, Past, probabilities_after_a_pause};
 use linkcast_network::{Network, Zone, Zones, random, synthetic};
 
@@ -114,8 +114,13 @@ fn a_forecast_from_a_cut_cannot_see_past_it() {
     let (zones, network) = (Zones::default(), office(|_| 3, 6));
     let changed =
         Network::from_rows(network.rows().filter(|&(time, a, _)| time < 4 * DAY || a != "1"));
-    let trial =
-        |network: &Network| Trial::at(&Past::whole(network, &zones), 4 * DAY, DAY, 4, 0.1, 0);
+    let trial = |network: &Network| {
+        Trial::at(
+            &Past::whole(network, &zones),
+            Setup { cut: 4 * DAY, ahead: DAY, members: 4, transmission: 0.1, seed: 0 },
+            Vec::new(),
+        )
+    };
     let [one, other] = [&network, &changed].map(trial);
     assert!(one.real.contacts > other.real.contacts);
     assert_eq!(format!("{:?}", one.forecast.members), format!("{:?}", other.forecast.members));
@@ -129,7 +134,11 @@ fn repeating_a_past_that_repeats_has_no_error() {
     let past = Past::whole(&network, &zones);
     let moments = cuts(&past, DAY, 9, None);
     assert_eq!(moments, [0, 1, 2, 3].map(|day| day * DAY + 17 * HOUR));
-    let Trial { repeated, real, .. } = Trial::at(&past, moments[3], DAY, 2, 1.0, 0);
+    let Trial { repeated, real, .. } = Trial::at(
+        &past,
+        Setup { cut: moments[3], ahead: DAY, members: 2, transmission: 1.0, seed: 0 },
+        Vec::new(),
+    );
     assert_eq!(
         (repeated.scores.volume, repeated.scores.brier, repeated.precision),
         (0.0, 0.0, 1.0)
@@ -146,4 +155,60 @@ fn the_evenings_last_pairs_are_not_likely_in_the_morning() {
     assert!(morning.iter().all(|&probability| probability < 0.3));
     assert!((morning.iter().sum::<f64>() - 2.0).abs() < 1e-9);
     assert!(probabilities_after_a_pause(&past, past.latest() + HOUR, 2).is_none());
+}
+
+#[test]
+fn half_of_the_members_take_a_first_weekend_off() {
+    let active = |days: i64, members: usize| {
+        forecast(&office(|_| 3, days), DAY, members)
+            .iter()
+            .filter(|member| !member.is_empty())
+            .count()
+    };
+    assert_eq!([active(4, 10), active(5, 10), active(5, 1), active(6, 10)], [10, 5, 1, 10]);
+}
+
+#[test]
+fn a_day_that_is_half_over_does_not_raise_its_afternoons_odds() {
+    let (network, zones) = (office(|_| 1, 14), Zones::default());
+    let past = Past::whole(&network, &zones);
+    let (mut expected, mut met) = (0.0, 0.0);
+    for day in 1..14 {
+        let setup = Setup {
+            cut: day * DAY + 13 * HOUR,
+            ahead: 4 * HOUR,
+            members: 1,
+            transmission: 0.1,
+            seed: 0,
+        };
+        for tenth in Trial::at(&past, setup, Vec::new()).reliability {
+            (expected, met) = (expected + tenth.expected, met + tenth.met);
+        }
+    }
+    assert!((0.7..1.3).contains(&(expected / met)), "{expected} against {met}");
+}
+
+#[test]
+fn groups_stay_groups() {
+    // Each day, sixty people sit down anew at tables of four.
+    let network = Network::from_rows((0..4).flat_map(|day| {
+        let mut seats = Vec::from_iter(0..60_u64);
+        seats.sort_by_key(|&person| random::derive(day as u64, person));
+        let pairs = Vec::from_iter(
+            (0..60)
+                .flat_map(|a| (a / 4 * 4..a).map(move |b| (a, b)))
+                .map(|(a, b)| (seats[a], seats[b])),
+        );
+        (9..17).flat_map(move |hour| {
+            pairs.clone().into_iter().map(move |(a, b)| (day * DAY + hour * HOUR, a, b))
+        })
+    }));
+    let pairs =
+        BTreeSet::from_iter(forecast(&network, DAY, 1)[0].iter().map(|episode| episode.pair));
+    let closed = |&[a, b]: &[u32; 2]| {
+        (b..60).filter(|&c| pairs.contains(&[a, c]) && pairs.contains(&[b, c])).count()
+    };
+    // Fifteen tables make 60 triangles, and pairs at random about four.
+    let triangles: usize = pairs.iter().map(closed).sum();
+    assert!((45..=80).contains(&triangles), "{triangles}");
 }
