@@ -7,7 +7,7 @@ import os
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from . import _native
+from . import _frames, _native
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -29,18 +29,15 @@ def frame(columns: Any, names: Sequence[str] | None = None) -> pd.DataFrame:
     return pd.DataFrame(columns, columns=None if names is None else list(names))
 
 
-def native_input(source: Source) -> bytes | Path:
-    """A path that exists, or a data frame as the CSV text that the one reader takes."""
+def native_input(source: Source) -> bytes | Path | list[tuple[str, Any]]:
+    """A path that exists, or a data frame with its types."""
     if isinstance(source, str | os.PathLike):
         os.stat(source)
         return source
-    data: Any = source
-    if hasattr(data, "write_csv"):
-        return str(data.write_csv(quote_style="non_numeric")).encode()
-    if hasattr(data, "to_csv"):
-        has_names = all(isinstance(name, str) for name in data.columns)
-        quote_text = 2  # csv.QUOTE_NONNUMERIC, so that no id can pass for a comment
-        return str(data.to_csv(index=False, header=has_names, quoting=quote_text)).encode()
+    if hasattr(source, "write_parquet"):
+        return _frames.of_polars(source)
+    if hasattr(source, "dtypes") and hasattr(source, "items"):
+        return _frames.of_pandas(source)
     raise TypeError(f"expected a path or a pandas or polars data frame, not {type(source)}")
 
 
@@ -77,20 +74,26 @@ def load(
     date_order: str | None = None,
     decimal: str | None = None,
     encoding: str | None = None,
+    delimiter: str | None = None,
+    closed_ends: bool = False,
+    groups: Path | Sequence[str] | None = None,
     member: str | None = None,
 ) -> Contacts:
     """Read contacts from a file, a pandas or polars data frame, or a name in the catalog.
 
-    The arguments are the flags of ``linkcast inspect``. Raises `FileNotFoundError`, or a
+    The arguments are the flags of ``linkcast analyze``. Raises `FileNotFoundError`, or a
     `ValueError` that names the line, the value and the way out.
     """
     reading = {
-        "columns": None if columns is None else ",".join(listed(columns)),
+        "columns": None if columns is None else ",".join(map(str, listed(columns))),
         "where": listed(where),
         "time_unit": time_unit,
         "date_order": date_order,
         "decimal": decimal,
         "encoding": encoding,
+        "delimiter": delimiter,
+        "closed_ends": closed_ends,
+        "groups": None if groups is None else ",".join(map(str, listed(groups))),
         "member": member,
     }
     width = None if bin is None else str(bin)

@@ -5,6 +5,7 @@ from typing import Any, TypeAlias
 from ._driver import ModelObject
 
 _Path: TypeAlias = str | PathLike[str]
+_Input: TypeAlias = bytes | _Path | list[tuple[str, Any]]
 _Columns: TypeAlias = dict[str, list[Any]]
 _Keywords: TypeAlias = Mapping[str, Any]
 
@@ -13,7 +14,7 @@ __version__: str
 class Contacts:
     def __init__(
         self,
-        input: bytes | _Path,
+        input: _Input,
         reading: _Keywords,
         bin: str | None,
         aligned: bool,
@@ -32,7 +33,7 @@ class Contacts:
     ) -> bytes: ...
     def forecast(self, arguments: _Keywords, settings: _Keywords) -> list[_Columns]: ...
     def candidates(self, settings: _Keywords) -> _Columns: ...
-    def score(self, predictions: bytes | _Path, settings: _Keywords) -> _Columns: ...
+    def score(self, predictions: _Input, settings: _Keywords) -> _Columns: ...
     def analyze(self, out: _Path, overrides: _Keywords) -> dict[str, _Columns]: ...
 
 def run(

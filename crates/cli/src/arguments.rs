@@ -88,6 +88,9 @@ pub enum Command {
         after_help = "Example:\n  linkcast run sweep.toml --dry-run\n  linkcast task sweep.toml --id t3f09c1d2e4b5a678"
     )]
     Task(Task),
+    /// Show where the cache is and how large, or prune it
+    #[command(after_help = "Example:\n  linkcast cache --prune 30d")]
+    Cache(CacheFlags),
     /// List the models with their parameters, the strategies and the measures
     #[command(after_help = "Example:\n  linkcast models --json")]
     Models,
@@ -110,7 +113,20 @@ pub enum Command {
 }
 
 #[derive(Args)]
+pub struct CacheFlags {
+    /// Remove the results that have not been used for this long
+    #[arg(long, value_name = "AGE", num_args = 0..=1, default_missing_value = "30d", conflicts_with = "clear")]
+    pub prune: Option<linkcast_io::Duration>,
+    /// Remove all results
+    #[arg(long)]
+    pub clear: bool,
+}
+
+#[derive(Args)]
 pub struct Analyze {
+    /// For who mixes with whom: the columns with the groups of i and of j (role_i,role_j or '$4,$5'), or a file of ids and groups
+    #[arg(long, value_name = "COLUMNS|FILE")]
+    pub groups: Option<String>,
     /// The folder for the report, its tables and figures, and the spec
     #[arg(long, value_name = "DIR")]
     pub out: PathBuf,

@@ -102,6 +102,12 @@ struct Reading {
     /// The encoding of text that is not UTF-8 and has no BOM, such as windows-1252
     #[arg(long, value_name = "NAME")]
     encoding: Option<String>,
+    /// What separates the fields: a punctuation mark, tab or blank [default: from the file]
+    #[arg(long, value_name = "MARK")]
+    delimiter: Option<String>,
+    /// An interval's end is its last active step, as in EpiModel, and not the first one apart
+    #[arg(long)]
+    closed_ends: bool,
     /// The file to take from an archive
     #[arg(long, value_name = "NAME")]
     member: Option<String>,
@@ -123,10 +129,34 @@ struct Steps {
 
 impl Input {
     pub fn load(&self) -> Result<Contacts> {
-        let Reading { columns, conditions, time_unit, date_order, decimal, encoding, member } =
-            self.reading.clone();
-        let options =
-            ReadOptions { columns, conditions, time_unit, date_order, decimal, encoding, member };
+        self.load_with_groups(None)
+    }
+
+    pub fn load_with_groups(&self, groups: Option<&str>) -> Result<Contacts> {
+        let Reading {
+            columns,
+            conditions,
+            time_unit,
+            date_order,
+            decimal,
+            encoding,
+            delimiter,
+            closed_ends,
+            member,
+        } = self.reading.clone();
+        let options = ReadOptions {
+            columns,
+            conditions,
+            time_unit,
+            date_order,
+            decimal,
+            encoding,
+            delimiter,
+            closed_ends,
+            member,
+            ..ReadOptions::default()
+        }
+        .with_groups(groups);
         let Steps { bin, align_bins, keep_empty } = &self.steps;
         let binning = Binning { bin: bin.clone(), aligned: *align_bins, keep_empty: *keep_empty };
         let contacts = Contacts::open(self.file.clone(), options, binning, &Progress::new())?;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use linkcast_engine::Cache;
-use linkcast_io::write_atomically;
+use linkcast_io::{Durability, write_atomically, write_with};
 
 /// A file to write, or standard output.
 pub struct Output<'a> {
@@ -59,7 +59,7 @@ impl Output<'_> {
             Some(path) => {
                 write_atomically(path, write)?;
                 // Without its mark a file only needs --force.
-                _ = self.mark().map(|mark| write_atomically(&mark, |_| Ok(())));
+                _ = self.mark().map(|mark| write_with(Durability::Disposable, &mark, |_| Ok(())));
             }
         }
         Ok(())

@@ -1,7 +1,7 @@
 use std::sync::OnceLock;
 
-use linkcast_io::{Loaded, RowCounts};
-use linkcast_network::{Clock, Network, Notation, Protocol, Zones};
+use linkcast_io::{Groups, Loaded, RowCounts};
+use linkcast_network::{Clock, Network, Notation, Protocol, Zones, evenly_spaced};
 use linkcast_tables::Cell;
 
 use crate::Description;
@@ -17,17 +17,23 @@ pub struct Data {
     pub zones: Zones,
     /// What became of the rows that they were read from.
     pub rows: RowCounts,
+    /// Who belongs to which group, if that was given.
+    pub groups: Groups,
     past_only: OnceLock<Network>,
     digest: OnceLock<String>,
 }
 
 impl Data {
-    pub(crate) fn new(description: &Description, Loaded { network, zones, rows }: Loaded) -> Self {
+    pub(crate) fn new(
+        description: &Description,
+        Loaded { network, zones, rows, groups }: Loaded,
+    ) -> Self {
         Self {
             description: description.clone(),
             network,
             zones,
             rows,
+            groups,
             past_only: OnceLock::new(),
             digest: OnceLock::new(),
         }
@@ -46,6 +52,16 @@ impl Data {
         let hours =
             time.rem_euclid(day) as f64 * 24.0 / day as f64 + zone + self.description.hour_at_zero;
         Some(hours.rem_euclid(24.0) as usize)
+    }
+
+    /// The median minutes between steps that are so far apart, pauses included.
+    pub(crate) fn minutes_apart(&self, steps: usize) -> Option<f64> {
+        let times = self.network.times();
+        let firsts = evenly_spaced(0, times.len().checked_sub(steps + 1)?, 201);
+        let mut lengths: Vec<i64> =
+            firsts.into_iter().map(|first| times[first + steps] - times[first]).collect();
+        let middle = lengths.len() / 2;
+        Some(minutes(*lengths.select_nth_unstable(middle).1, self.network.clock()))
     }
 
     /// The network as a protocol presents it.

@@ -3,6 +3,8 @@
 use anyhow::{Result, ensure};
 use linkcast_network::{Network, Protocol, evenly_spaced};
 
+use serde::Serialize;
+
 use crate::Reader;
 
 /// A task has at least this many steps, where there are as many.
@@ -11,7 +13,7 @@ const MIN_TASK_STEPS: usize = 5;
 const MARKS_PER_DECADE: f64 = 16.0;
 
 /// A number of steps.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize)]
 pub enum Length {
     /// Of all steps.
     Share(f64),
@@ -20,16 +22,20 @@ pub enum Length {
 
 impl Length {
     pub fn steps_in(self, network: &Network) -> usize {
+        self.steps_of(network.step_count())
+    }
+
+    fn steps_of(self, total: usize) -> usize {
         match self {
             // The nudge guards against products such as 0.29 * 100 = 28.999...
-            Self::Share(share) => (share * network.step_count() as f64 + 1e-9) as usize,
+            Self::Share(share) => (share * total as f64 + 1e-9) as usize,
             Self::Steps(steps) => steps,
         }
     }
 }
 
 /// What a model may see.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize)]
 pub struct Viewpoint {
     /// What it knows of the future.
     pub protocol: Protocol,
@@ -41,9 +47,19 @@ pub struct Viewpoint {
 impl Viewpoint {
     /// Reads its settings.
     pub fn read(settings: &mut Reader<'_>) -> Self {
+        Self { protocol: settings.protocol(), ..Self::of_a_forecast(settings) }
+    }
+
+    /// The same for a forecast, which has only the past.
+    pub(crate) fn of_a_forecast(settings: &mut Reader<'_>) -> Self {
         let window =
             settings.window_steps().map_or_else(|| Length::Share(settings.window()), Length::Steps);
-        Self { protocol: settings.protocol(), seed: settings.seed(), window }
+        Self { protocol: Protocol::PastOnly, seed: settings.seed(), window }
+    }
+
+    /// As it would be if the data ended after so many steps.
+    pub(crate) fn within(self, steps: usize) -> Self {
+        Self { window: Length::Steps(self.window.steps_of(steps).clamp(1, steps)), ..self }
     }
 
     /// The window in steps, which must fit before `first`, the first step to predict.

@@ -47,10 +47,7 @@ impl<T: Task> Tickets<T> {
         let queue_one = |requests: &mut Requests<'_>, contender: &Contender| {
             let predictor = &contender.predictor;
             predictor.built_in().map(|model| model.check_window(*window)).transpose()?;
-            let digest = match predictor {
-                Predictor::BuiltIn(_) => String::new(),
-                Predictor::Outside(model) => model.digest_on(&requests.data.description)?,
-            };
+            let digest = predictor.digest_on(&requests.data.description)?;
             let search =
                 Search::of(predictor, viewpoint, area, &requests.data.network, *window, sampled[0]);
             let search = search.map(|search| requests.add(search, None));

@@ -20,12 +20,23 @@ pub struct Kind {
     /// What it measures.
     pub summary: &'static str,
     /// Whether it compares models.
-    pub has_models: bool,
+    pub models: Models,
     /// Whether those models have strategies.
     pub has_strategies: bool,
     /// The figure that it gets where a spec shows nothing of it.
     pub figure: UsualFigure,
     pub(crate) prepare: Prepare,
+}
+
+/// Whether a kind of experiment compares models.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Models {
+    /// It takes none.
+    None,
+    /// They join forecasts of its own.
+    Optional,
+    /// It needs one.
+    Needed,
 }
 
 /// The figure that suits a kind of experiment.

@@ -38,14 +38,14 @@ mod study;
 mod task;
 mod watch;
 
-pub use cache::Cache;
+pub use cache::{Cache, Usage};
 pub use data::{Data, spoken};
 pub use dataset::Dataset;
 pub use description::{Description, Origin, Synthetic};
 pub use evaluation::{Sampling, Viewpoint};
 pub use experiment::{Case, Experiment};
 pub use fit::fitted_at;
-pub use kind::{Kind, Layout, UsualFigure};
+pub use kind::{Kind, Layout, Models, UsualFigure};
 pub use outcome::Outcome;
 pub use predictions::Predictions;
 pub use predictor::{Contender, OutsideModel, Predictor, Setup};

@@ -52,6 +52,10 @@ fn options_like(dataset: &Description) -> ReadOptions {
             columns: None,
             conditions: Vec::new(),
             member: None,
+            delimiter: None,
+            closed_ends: false,
+            groups: None,
+            groups_file: None,
             encoding: None,
             decimal: options.decimal.and(Some(DecimalMark::Point)),
             ..options.clone()
@@ -125,6 +129,8 @@ impl OutsideModel for Predictions {
         let mut hasher = blake3::Hasher::new();
         hasher.update(format!("{:?}", options_like(dataset)).as_bytes());
         match self.source(dataset) {
+            // A frame is scored once, and never through the cache.
+            Source::Frame(_) => &mut hasher,
             Source::Bytes { bytes, .. } => hasher.update(&bytes),
             Source::Path(path) => std::fs::File::open(&path)
                 .and_then(|file| hasher.update_reader(file))

@@ -56,6 +56,14 @@ impl Predictor {
         }
     }
 
+    /// A digest of what else decides an outside model's scores on a data set.
+    pub(crate) fn digest_on(&self, dataset: &Description) -> Result<String> {
+        match self {
+            Self::BuiltIn(_) => Ok(String::new()),
+            Self::Outside(model) => model.digest_on(dataset),
+        }
+    }
+
     /// The values that it learns and reports.
     pub fn fitted(&self) -> &'static [FittedValue] {
         self.built_in().map_or(&[], |model| model.entry().fitted)

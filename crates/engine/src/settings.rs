@@ -127,6 +127,8 @@ settings! {
     day_share: f64, needs "a backtest, and no `cut`";
     /// One such moment, written as the data's times are.
     cut: Cell, needs "a backtest";
+    /// The contacts in each busy step of a backtest's models, in place of the calendar's.
+    count: usize, needs "a backtest with `models`";
     /// The longest lag of the memory curves.
     max_lag: usize = 1000, needs "an experiment on memory";
     /// Whether to list every lag instead of log-spaced ones.

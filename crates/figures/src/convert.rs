@@ -46,6 +46,10 @@ impl Format {
                     .fontdb_mut()
                     .load_font_source(usvg::fontdb::Source::Binary(std::sync::Arc::new(font)));
             }
+            // The system's fonts differ between machines, so they are loaded only for letters that need them.
+            if !svg.chars().all(crate::font::is_bundled) {
+                options.fontdb_mut().load_system_fonts();
+            }
             usvg::Tree::from_str(svg, &options)
         };
         match self {

@@ -12,6 +12,11 @@ static FACES: LazyLock<[Face<'static>; 2]> = LazyLock::new(|| {
 /// Longer text than this is cut before it is measured.
 const MAX_CHARACTERS: usize = 300;
 
+/// Whether the bundled font can draw a character.
+pub fn is_bundled(character: char) -> bool {
+    character.is_ascii() || FACES[0].glyph_index(character).is_some()
+}
+
 #[derive(Clone, Copy)]
 pub struct Font {
     /// In points.

@@ -16,6 +16,9 @@ pub struct Catalog {
     /// Folders that may hold copies, relative to the working folder.
     #[serde(default)]
     pub mirrors: Vec<PathBuf>,
+    /// Addresses that have the published files under the same names, for when the publisher is down.
+    #[serde(default)]
+    pub also_at: Vec<String>,
     /// The data sets, in the order of tables and figures.
     pub datasets: Vec<CatalogEntry>,
 }
@@ -37,6 +40,8 @@ pub struct CatalogEntry {
     pub columns: String,
     /// The [`digest`] of its contacts.
     pub digest: String,
+    /// The time of its first contact, where copies may count from different origins. They are moved to it.
+    pub first_time: Option<i64>,
     /// The kind of contact.
     pub contact: String,
     /// Where it was recorded.
@@ -57,6 +62,8 @@ pub struct Locations {
     pub data: PathBuf,
     /// Looked in next.
     pub mirrors: Vec<PathBuf>,
+    /// Tried after a data set's own address, with its file's name appended.
+    pub also_at: Vec<String>,
     /// The last resort; `None` to stay offline.
     pub downloader: Option<Downloader>,
 }
@@ -96,8 +103,8 @@ impl CatalogEntry {
             }
         }
         let target = locations.data.join(self.file_name());
-        let download = |downloader: Downloader| {
-            let bytes: std::sync::Arc<[u8]> = downloader.fetch(&self.url, progress)?.into();
+        let download = |downloader: Downloader, url: &str| {
+            let bytes: std::sync::Arc<[u8]> = downloader.fetch(url, progress)?.into();
             let verified = self
                 .verified(&Source::Bytes { name: "the download".into(), bytes: bytes.clone() })?;
             // A wrong file that is already there may be somebody's own, so it stays.
@@ -106,23 +113,37 @@ impl CatalogEntry {
             }
             Ok(verified)
         };
-        let outcome =
-            locations.downloader.map_or_else(|| Err(Error("downloads are off".into())), download);
-        outcome.map_err(|error| {
-            failures.push(error.0);
-            let Self { name, url, .. } = self;
-            Error(format!(
-                "{name}: {}\n  get {url}\n  and put it at {}",
-                failures.join("; "),
-                target.display()
-            ))
-        })
+        let others = locations
+            .also_at
+            .iter()
+            .map(|base| format!("{}/{}", base.trim_end_matches('/'), self.file_name()));
+        for url in [self.url.clone()].into_iter().chain(others) {
+            match locations.downloader.map_or_else(
+                || Err(Error("downloads are off".into())),
+                |downloader| download(downloader, &url),
+            ) {
+                Ok(verified) => return Ok(verified),
+                Err(error) => failures.push(error.0),
+            }
+        }
+        failures.dedup();
+        let Self { name, url, .. } = self;
+        Err(Error(format!(
+            "{name}: {}\n  get {url}\n  and put it at {}",
+            failures.join("; "),
+            target.display()
+        )))
     }
 
     fn verified(&self, source: &Source) -> Result<Verified> {
         let (columns, member) = (Some(self.columns.clone()), self.member.clone());
-        let recording =
+        let mut recording =
             Recording::read(source, &ReadOptions { columns, member, ..ReadOptions::default() })?;
+        if let Some(shift) =
+            self.first_time.zip(recording.contacts.first()).map(|(time, first)| time - first.time)
+        {
+            recording.contacts.iter_mut().for_each(|contact| contact.time += shift);
+        }
         let unbinned = recording.network(&Default::default())?;
         let found = digest(&unbinned.network);
         if found != self.digest {

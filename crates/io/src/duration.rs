@@ -90,6 +90,10 @@ impl Duration {
         self.nanos as f64 / NANOS as f64
     }
 
+    pub(crate) fn nanos(&self) -> i128 {
+        self.nanos
+    }
+
     /// The length in billionths of the clock's unit, rounded down, and whether that is exact.
     pub(crate) fn nanos_on(&self, clock: &Clock) -> Result<(i128, bool)> {
         if !self.has_unit {

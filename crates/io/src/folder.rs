@@ -1,37 +1,11 @@
 use std::collections::BTreeSet;
-use std::io::{ErrorKind, Write};
+use std::io::ErrorKind;
 use std::path::{Component, Path, PathBuf};
 
-use crate::{Error, Result};
+use crate::{Error, Result, write_atomically};
 
 /// The record of what linkcast wrote in a folder: one `hash path` line per file.
 const LEDGER: &str = ".linkcast-files";
-
-/// Writes a file so that a crash leaves either the old content or the new. A link to it stays a
-/// link, and its permissions stay as they are.
-pub fn write_atomically(
-    path: &Path,
-    write: impl FnOnce(&mut dyn Write) -> std::io::Result<()>,
-) -> Result<()> {
-    let attempt = || {
-        let path = &path.canonicalize().unwrap_or_else(|_| path.into());
-        let folder = path.parent().filter(|p| !p.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        std::fs::create_dir_all(folder)?;
-        // `File::create_new` gives the usual permissions, where a temporary file is private.
-        let mut file = tempfile::Builder::new()
-            .prefix(".linkcast-tmp")
-            .make_in(folder, |path| std::fs::File::create_new(path))?;
-        if let Ok(earlier) = path.metadata() {
-            file.as_file().set_permissions(earlier.permissions())?;
-        }
-        write(&mut file)?;
-        file.persist(path)?;
-        Ok(())
-    };
-    attempt().map_err(|error: std::io::Error| {
-        Error::at(format_args!("cannot write {}", path.display()), error)
-    })
-}
 
 /// A folder of outputs, in which linkcast replaces or removes only its own unedited files.
 pub struct OutputFolder(pub PathBuf);

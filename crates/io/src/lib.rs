@@ -14,6 +14,7 @@
 //! # Ok::<(), linkcast_io::Error>(())
 //! ```
 
+mod atomic;
 mod catalog;
 mod contacts;
 mod download;
@@ -21,17 +22,19 @@ mod duration;
 mod error;
 mod folder;
 pub mod limits;
+mod parquet;
 mod source;
 mod writer;
 
+pub use atomic::{Durability, abandon_writes, write_atomically, write_with};
 pub use catalog::{Catalog, CatalogEntry, Locations, Verified, digest};
 pub use contacts::{
-    Binning, DateOrder, DecimalMark, Loaded, Months, ReadOptions, Recording, RowCounts, Score,
-    format_time, parse_time,
+    Binning, DateOrder, DecimalMark, Groups, Loaded, Months, ReadOptions, Recording, RowCounts,
+    Score, format_time, parse_time,
 };
 pub use download::{Downloader, Transfer};
 pub use duration::Duration;
 pub use error::{Error, Result};
-pub use folder::{OutputFolder, write_atomically};
+pub use folder::OutputFolder;
 pub use source::{Source, read_text};
 pub use writer::write_rows;

@@ -5,10 +5,10 @@ use std::io::{self, Cursor, ErrorKind, Read};
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use polars::prelude::DataFrame;
 use zip::result::ZipError;
 
-use crate::contacts::parquet;
-use crate::limits;
+use crate::{limits, parquet};
 
 /// Archives are unpacked at most this many layers deep.
 const MAX_LAYERS: usize = 3;
@@ -25,6 +25,14 @@ pub enum Source {
         /// The content of the would-be file.
         bytes: Arc<[u8]>,
     },
+    /// Typed columns.
+    Frame(DataFrame),
+}
+
+/// What a source holds, once it is unpacked.
+pub(crate) enum Content<'a> {
+    Text(&'a mut dyn Read),
+    Frame(DataFrame),
 }
 
 impl fmt::Display for Source {
@@ -32,6 +40,7 @@ impl fmt::Display for Source {
         match self {
             Self::Path(path) => path.display().fmt(out),
             Self::Bytes { name, .. } => name.fmt(out),
+            Self::Frame(_) => "frame".fmt(out),
         }
     }
 }
@@ -54,12 +63,13 @@ impl Source {
     pub(crate) fn unpack<T>(
         &self,
         member: Option<&str>,
-        consume: &mut dyn FnMut(&mut dyn Read) -> T,
+        consume: &mut dyn FnMut(Content<'_>) -> T,
     ) -> io::Result<T> {
         match self {
             Self::Path(path) => {
                 unpack(&mut std::fs::File::open(path)?, member, MAX_LAYERS, consume)
             }
+            Self::Frame(frame) => Ok(consume(Content::Frame(frame.clone()))),
             Self::Bytes { bytes, .. } => unpack(&mut &bytes[..], member, MAX_LAYERS, consume),
         }
     }
@@ -69,7 +79,7 @@ fn unpack<T>(
     input: &mut dyn Read,
     member: Option<&str>,
     layers: usize,
-    consume: &mut dyn FnMut(&mut dyn Read) -> T,
+    consume: &mut dyn FnMut(Content<'_>) -> T,
 ) -> io::Result<T> {
     let mut head = Vec::new();
     input.take(512).read_to_end(&mut head)?;
@@ -128,14 +138,14 @@ fn unpack<T>(
             unpack(&mut only.as_slice(), None, inner()?, consume)
         }
         [b'P', b'A', b'R', b'1', 0..=31, ..] => {
-            Ok(consume(&mut parquet::as_csv(read_all(input)?)?))
+            Ok(consume(Content::Frame(parquet::frame(read_all(input)?)?)))
         }
         [0xfd, b'7', b'z', b'X', b'Z', ..]
         | [0x28, 0xb5, 0x2f, 0xfd, ..]
         | [b'B', b'Z', b'h', _, b'1', b'A', b'Y', ..] => {
             Err(io::Error::other("only gzip, zip and tar are unpacked; unpack this file first"))
         }
-        _ => Ok(consume(&mut input)),
+        _ => Ok(consume(Content::Text(&mut input))),
     }
 }
 

@@ -35,6 +35,6 @@ pub fn write_rows(
 }
 
 /// Quotes fields that begin a comment, so that linkcast reads them back as data.
-pub(crate) fn csv_writer<W: Write>(out: W) -> csv::Writer<W> {
+fn csv_writer<W: Write>(out: W) -> csv::Writer<W> {
     csv::WriterBuilder::new().comment(Some(b'#')).from_writer(out)
 }

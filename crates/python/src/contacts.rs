@@ -2,7 +2,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use linkcast_engine::{Cache, Contender, Predictor, Watch};
-use linkcast_io::{Binning, Source};
+use linkcast_io::{Binning, ReadOptions};
 use linkcast_network::Notation;
 use linkcast_spec::{Draft, parse_keywords, settings_of};
 
@@ -13,24 +13,9 @@ use pyo3::types::PyBytes;
 
 use crate::class::workspace;
 use crate::convert::{Columns, Keywords, columns, columns_of_rows, tables};
+use crate::frames::Input;
 use crate::model::{PythonModel, Raised};
 use crate::work::interruptible;
-
-/// The CSV text of a data frame, or a path.
-#[derive(FromPyObject)]
-enum Input {
-    Text(pyo3::pybacked::PyBackedBytes),
-    Path(PathBuf),
-}
-
-impl From<Input> for Source {
-    fn from(input: Input) -> Self {
-        match input {
-            Input::Text(bytes) => Self::Bytes { name: "frame".into(), bytes: bytes[..].into() },
-            Input::Path(path) => Self::Path(path),
-        }
-    }
-}
 
 /// An object that follows `linkcast.Model`.
 #[derive(FromPyObject)]
@@ -102,10 +87,12 @@ impl Contacts {
     ) -> PyResult<Self> {
         interruptible(py, |watch| {
             let binning = Binning { bin: bin.map(str::parse).transpose()?, aligned, keep_empty };
-            let options = parse_keywords(reading.0)?;
+            let options: ReadOptions = parse_keywords(reading.0)?;
+            let groups = options.groups.clone();
+            let options = ReadOptions { groups: None, ..options }.with_groups(groups.as_deref());
             let contacts = match input {
                 Input::Path(path) => contacts::Contacts::open(path, options, binning, watch),
-                text => contacts::Contacts::load(text.into(), options, binning),
+                frame => contacts::Contacts::load(frame.source()?, options, binning),
             }?;
             warn_of(&contacts.notes, watch);
             Ok(Self(contacts))
@@ -231,7 +218,7 @@ impl Contacts {
         settings: Keywords,
     ) -> PyResult<Columns<'py>> {
         let measured = interruptible(py, |watch| {
-            self.0.clone().score(&predictions.into(), settings_of(&settings.0)?, watch)
+            self.0.clone().score(&predictions.source()?, settings_of(&settings.0)?, watch)
         })?;
         columns(py, &measured.table)
     }

@@ -4,6 +4,7 @@
 mod class;
 mod contacts;
 mod convert;
+mod frames;
 mod model;
 mod specs;
 mod work;

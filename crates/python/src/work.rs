@@ -2,7 +2,7 @@
 
 use std::ffi::CString;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Mutex, mpsc};
+use std::sync::{Mutex, OnceLock, mpsc};
 use std::time::Duration;
 
 use linkcast_engine::Watch;
@@ -26,6 +26,17 @@ impl Watch for Interrupt {
     }
 }
 
+/// Thread pools do not survive `fork`, so a child of the process that started them works on one thread.
+fn on_living_threads<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+    static OWNER: OnceLock<u32> = OnceLock::new();
+    if *OWNER.get_or_init(std::process::id) == std::process::id() {
+        return work();
+    }
+    // polars then makes this thread a pool of its own, which linkcast's parallel code joins.
+    polars_async::executor::ALLOW_RAYON_THREADS.set(false);
+    polars_core::runtime::RAYON.install(work)
+}
+
 /// Runs `work` on another thread, while this one watches for Ctrl-C. Its errors become
 /// `ValueError` and its warnings `UserWarning`.
 pub fn interruptible<T: Send>(
@@ -40,7 +51,7 @@ pub fn interruptible<T: Send>(
             let (running, finished) = mpsc::channel::<()>();
             let worker = scope.spawn(|| {
                 let _running = running;
-                work(&interrupt)
+                on_living_threads(|| work(&interrupt))
             });
             while finished.recv_timeout(SIGNAL_CHECK) == Err(mpsc::RecvTimeoutError::Timeout) {
                 if let (Err(error), Ok(mut signal)) =

@@ -17,6 +17,23 @@ impl FromIterator<(i64, usize)> for Schedule {
 }
 
 impl Schedule {
+    /// Gives this many contacts to every step that has any.
+    pub fn level_at(&mut self, count: usize) {
+        self.counts
+            .iter_mut()
+            .filter(|expected| **expected > 0)
+            .for_each(|expected| *expected = count);
+    }
+
+    /// The contacts of so many members on so many links, where an empty step takes the room of one.
+    pub fn size(&self, links: usize, members: usize) -> usize {
+        self.counts
+            .iter()
+            .map(|&count| count.min(links).max(1))
+            .sum::<usize>()
+            .saturating_mul(members)
+    }
+
     /// The `horizon` steps from `start` with their true counts, as the paper's protocol gives them.
     pub fn with_true_counts(network: &Network, start: usize, horizon: usize) -> Self {
         let latest = network.times()[start - 1];

@@ -10,8 +10,8 @@ use crate::origin::Place;
 use crate::sweep::listed;
 
 /// A synthetic network may have at most this many people, and people times steps.
-const MAX_PEOPLE: u32 = 10_000_000;
-const MAX_SYNTHETIC: u128 = 2_000_000_000;
+const MAX_PEOPLE: u32 = 1_000_000;
+const MAX_SYNTHETIC: u128 = 400_000_000;
 
 /// Reads a list of data sets. Those among the `known` are shared, and the others join them.
 pub fn read_all(

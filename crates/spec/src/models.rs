@@ -1,7 +1,7 @@
 //! The entries of an experiment's `models`.
 
 use anyhow::{Result, bail};
-use linkcast_engine::{Contender, Kind, Settings};
+use linkcast_engine::{Contender, Kind, Models, Settings};
 use linkcast_rollout::{REPEATED, Strategy};
 use linkcast_tables::{Cell, Key};
 use toml::{Table, Value};
@@ -47,27 +47,28 @@ pub fn read_all(
     more: &MoreModels<'_>,
     place: &Place,
 ) -> Result<Vec<ModelSweep>> {
-    if kind.has_models == models.is_empty() {
-        let cause = if kind.has_models {
-            r#"name the models, as in models = ["sd", "scd"]"#
-        } else {
-            "this `kind` of experiment takes no models"
-        };
-        bail!(place.at("models").error(cause));
+    match (kind.models, models) {
+        (Models::Needed, []) => {
+            bail!(place.at("models").error(r#"name the models, as in models = ["sd", "scd"]"#))
+        }
+        (Models::None, [_, ..]) => {
+            bail!(place.at("models").error("this `kind` of experiment takes no models"))
+        }
+        _ => {}
     }
     let usual = read_strategies(kind, strategies, place)?;
     if usual.is_some() && models.iter().all(|model| model.get("strategies").is_some()) {
         bail!(
             place
                 .at("strategies")
-                .error("`strategies` has no effect here, since every model has its own")
+                .error("`strategies` has no effect here, where no model lacks its own")
         );
     }
     let usual = usual.unwrap_or(vec![REPEATED]);
     let listed = models.iter().enumerate().map(|(at, model)| (model, place.at("models").at(at)));
     // An entry for every experiment joins those that can run it.
     let fits = |entry: &Value| {
-        kind.has_models
+        !models.is_empty()
             && if kind.has_strategies {
                 entry.get("predictions").is_none()
             } else {

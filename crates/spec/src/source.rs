@@ -175,7 +175,7 @@ fn anchor_paths(tree: &mut Table, folder: &Path) {
             keys.filter(|(key, _)| {
                 **key == "python"
                     || **key == "predictions"
-                    || (list == "datasets" && **key == "path")
+                    || (list == "datasets" && (**key == "path" || **key == "groups_file"))
             })
             .for_each(|(_, path)| anchor(path));
         }

@@ -40,23 +40,50 @@ pub fn of_study(outcome: &Outcome) -> Vec<String> {
     let backtest = with("volume_error", 2).map(|table| {
         Vec::from_iter(of_backtest(table, false).iter().map(|line| line.trim())).join(" ")
     });
-    rhythm.into_iter().chain(backtest).collect()
+    let mixing = outcome
+        .tables
+        .values()
+        .map(|table| &table.frame)
+        .find(|table| frame::has(table, "partner_group"));
+    let mixing = mixing.filter(|_| outcome.data.len() == 1).and_then(of_mixing);
+    rhythm.into_iter().chain(mixing).chain(backtest).collect()
 }
 
-/// The backtest's main table in words. Its first row repeats the past, and its second is the forecast.
+fn of_mixing(table: &DataFrame) -> Option<String> {
+    let [groups, partners, people, minutes] =
+        ["group", "partner_group", "people", "minutes_per_person"]
+            .map(|column| frame::cells_or_missing(table, column));
+    let each = |row: usize| minutes[row].number().unwrap_or(0.0);
+    let total = |rows: &[usize]| {
+        rows.iter().map(|&row| each(row) * people[row].number().unwrap_or(0.0)).sum::<f64>()
+    };
+    let (within, between): (Vec<usize>, Vec<usize>) =
+        (0..table.height()).partition(|&row| groups[row] == partners[row]);
+    let most = *between.iter().max_by(|&&a, &&b| each(a).total_cmp(&each(b)))?;
+    Some(format!(
+        "{} of all contacts are within a group. Across groups, a member of {} spends the most time: {} minutes with members of {}.",
+        percent(total(&within) / (total(&within) + total(&between))),
+        groups[most],
+        plain(each(most)),
+        partners[most]
+    ))
+}
+
+/// The backtest's main table in words. Its first row repeats the past, and its last is the forecast.
 pub fn of_backtest(table: &DataFrame, is_of_pairs: bool) -> Vec<String> {
-    let number = |column: &str, row: usize| number(table, column, row);
+    let (number, last) =
+        (|column: &str, row: usize| number(table, column, row), table.height() - 1);
     let both = |column: &str, spell: &dyn Fn(f64) -> String| {
         format!(
             "{} forecast, {} real",
-            spell(number(column, 1)),
-            spell(number(&format!("real_{column}"), 1))
+            spell(number(column, last)),
+            spell(number(&format!("real_{column}"), last))
         )
     };
     let against = |column: &str, spell: &dyn Fn(f64) -> String| {
         format!(
             "{}, against {} for repeating the past",
-            spell(number(column, 1)),
+            spell(number(column, last)),
             spell(number(column, 0))
         )
     };

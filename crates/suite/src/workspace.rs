@@ -50,8 +50,9 @@ impl Workspace {
             .collect();
         let downloader = variable("LINKCAST_OFFLINE").is_none().then(Downloader::default);
         let cache = variable("LINKCAST_CACHE").map_or(cache, PathBuf::from);
+        let also_at = catalog.also_at.clone();
         let resources = Resources { catalog, ..Resources::default() };
-        Ok(Self { resources, locations: Locations { data, mirrors, downloader }, cache })
+        Ok(Self { resources, locations: Locations { data, mirrors, also_at, downloader }, cache })
     }
 
     /// Writes the built-in specs and catalog to `folder/experiments`, and returns how many files.

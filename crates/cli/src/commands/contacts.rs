@@ -50,7 +50,14 @@ pub fn inspect(input: &Input, general: &General) -> Result<()> {
     let gaps =
         report.longest_gaps.iter().map(|Gap { text, after, .. }| format!("{text} after {after}"));
     let lines = [
-        ("layout", format!("{columns}, separated by {delimiter}")),
+        (
+            "layout",
+            if delimiter.is_empty() {
+                columns
+            } else {
+                format!("{columns}, separated by {delimiter}")
+            },
+        ),
         (
             "rows",
             format!(
@@ -142,10 +149,11 @@ struct PrintedAnalysis<'a> {
 }
 
 pub fn analyze(
-    Analyze { out, overrides, input, protocol, targets }: &Analyze,
+    Analyze { groups, out, overrides, input, protocol, targets }: &Analyze,
     general: &General,
 ) -> Result<()> {
-    let (contacts, workspace, progress) = (input.load()?, general.workspace()?, Progress::new());
+    let (contacts, workspace, progress) =
+        (input.load_with_groups(groups.as_deref())?, general.workspace()?, Progress::new());
     let flags = Override::of(&general.settings(&[protocol.settings(), targets.settings()]));
     let (overrides, cache) = ([&flags[..], overrides].concat(), general.cache(&workspace));
     let Analysis { contacts, outcome, publication, left_out } =

@@ -1,4 +1,5 @@
 mod about;
+mod cache;
 mod compare;
 mod contacts;
 mod predictions;
@@ -11,9 +12,25 @@ use linkcast_suite::Workspace;
 use crate::arguments::{Arguments, Command, Figures};
 use crate::print;
 
+/// What a shell reports for a program that Ctrl-C has stopped.
+const INTERRUPTED: i32 = 130;
+
 pub fn run(Arguments { command, general }: Arguments) -> Result<()> {
     if let Some(threads) = general.threads {
         rayon::ThreadPoolBuilder::new().num_threads(threads.get().min(1024)).build_global()?;
+    }
+    // This fails where a signal is already ignored or handled, as under nohup, and then that stays so.
+    if matches!(
+        command,
+        Command::Analyze(_)
+            | Command::Forecast(_)
+            | Command::Score(_)
+            | Command::Reproduce(_)
+            | Command::Run(_)
+            | Command::Task(_)
+            | Command::Figures(_)
+    ) {
+        _ = ctrlc::try_set_handler(|| linkcast_io::abandon_writes(INTERRUPTED));
     }
     match command {
         Command::Inspect(input) => contacts::inspect(&input, &general),
@@ -28,6 +45,7 @@ pub fn run(Arguments { command, general }: Arguments) -> Result<()> {
         Command::Verify(arguments) => specs::verify(&arguments, &general),
         Command::Compare { a, b, top } => compare::print(&a, &b, top, general.json),
         Command::Task(arguments) => specs::task(&arguments, &general),
+        Command::Cache(flags) => cache::show(&flags, &general),
         Command::Models => about::models(general.json),
         Command::Schema => print::out(linkcast_spec::schema()),
         Command::Figures(Figures { out, drawing }) => {

@@ -23,6 +23,7 @@ struct PrintedForecast<'a> {
     rows: usize,
     forecast: Option<Records<'a>>,
     backtest: Option<Records<'a>>,
+    verdict: &'a [String],
     notes: &'a [String],
 }
 
@@ -79,18 +80,21 @@ pub fn forecast(arguments: Forecast, general: &General) -> Result<()> {
             rows: forecast.row_count(),
             forecast: rows.as_ref().map(Records),
             backtest: forecast.backtest.as_ref().map(|backtest| Records(&backtest.table)),
+            verdict: &forecast.verdict,
             notes: &forecast.notes,
         });
     }
     let heading = "Backtest on the data's own past; the last row has this forecast's settings:";
-    let backtest = forecast.backtest.as_ref().map(|Measured { table, shown, .. }| {
+    // A table by the clock is too wide for a terminal, and its verdict stands for it.
+    let by_step =
+        forecast.backtest.as_ref().filter(|backtest| !frame::has(&backtest.table, "volume_error"));
+    let by_step = by_step.map(|Measured { table, shown, .. }| {
         format!("{heading}\n{}", print::readable(table, shown))
     });
-    let backtest = if forecast.verdict.is_empty() {
-        backtest.unwrap_or_default()
-    } else {
-        forecast.verdict.join("\n") + "\n"
-    };
+    let backtest: String = by_step
+        .into_iter()
+        .chain(forecast.verdict.iter().map(|line| format!("{line}\n")))
+        .collect();
     match out {
         Some(path) => print::out(format_args!(
             "{backtest}Wrote {} rows to {}\n",

@@ -156,3 +156,28 @@ fn tasks_run_one_by_one_in_any_order_give_the_same_bytes() {
     assert!(folder.files("gathered") == folder.files("clean"));
     folder.fails("task spec.toml --id t0000", &["no task `t0000`"]);
 }
+
+#[test]
+fn pruning_takes_only_unused_results() {
+    let folder = Folder::with_contacts().with("cache/ab/notes.txt", "mine");
+    let folder = folder.with(
+        "spec.toml",
+        "datasets = [{ path = 'rows.txt' }]\n[experiments.e]\nmodels = ['sd', 'markov']",
+    );
+    folder.ok("run spec.toml");
+    let entries = folder
+        .files("cache")
+        .into_keys()
+        .filter(|path| path.extension().is_none())
+        .collect::<Vec<_>>();
+    let old = std::fs::File::open(folder.path("cache").join(&entries[0])).unwrap();
+    old.set_modified(std::time::UNIX_EPOCH).unwrap();
+    let pruned = folder.json("cache --prune");
+    assert_eq!(
+        (&pruned["removed"]["entries"], &pruned["entries"]),
+        (&1.into(), &(entries.len() - 1).into())
+    );
+    assert!(
+        folder.json("cache --clear")["entries"] == 0 && folder.read("cache/ab/notes.txt") == "mine"
+    );
+}

@@ -180,3 +180,29 @@ fn a_link_and_a_private_mode_are_kept() {
     assert!(folder.path("link.csv").is_symlink() && folder.read("real.csv").starts_with("t,i,j"));
     assert_eq!(folder.path("real.csv").metadata().unwrap().permissions().mode() & 0o777, 0o600);
 }
+
+#[test]
+fn a_model_that_works_by_the_step_is_tried_by_the_clock_too() {
+    let tried = office()
+        .json("forecast office.csv --horizon 2h --cut 2024-05-02T10:00 --model sd --counts 2");
+    assert!(tried["backtest"][0]["recall"].is_number());
+    assert!(tried["verdict"][1].as_str().unwrap().contains("240 forecast, 150 real"), "{tried}");
+    office()
+        .fails("forecast office.csv --horizon 1000000steps --members 1000 --counts 0", &["limit"]);
+}
+
+#[test]
+#[cfg(unix)]
+fn an_interrupt_leaves_no_temporary_file() {
+    let folder = Folder::with_contacts();
+    let mut running = folder
+        .command("forecast rows.txt --horizon 300d --members 5 --no-backtest --out sub/next.csv")
+        .spawn()
+        .unwrap();
+    let files = || std::fs::read_dir(folder.path("sub")).map_or(0, Iterator::count);
+    while files() == 0 && running.try_wait().unwrap().is_none() {
+        std::thread::sleep(std::time::Duration::from_millis(5));
+    }
+    folder.program("kill").arg(running.id().to_string()).status().unwrap();
+    assert_eq!((running.wait().unwrap().success(), files()), (false, 0));
+}

@@ -228,3 +228,34 @@ fn an_export_is_read_back_whatever_the_datas_encoding_and_decimal_mark() {
         1.0
     );
 }
+
+#[test]
+fn the_advice_for_jittered_scans_gives_one_step_each() {
+    let folder = Folder::new().with("fixes.csv", include_str!("../jittered_fixes.csv"));
+    let advice = folder.json("inspect fixes.csv")["suggested_bin"].as_str().unwrap().to_owned();
+    let binned = folder.json(&format!("inspect fixes.csv --bin {advice}"));
+    assert_eq!(
+        (advice.as_str(), &binned["steps"], &binned["contacts"]),
+        ("2h --align-bins", &120.into(), &360.into())
+    );
+}
+
+#[test]
+fn groups_show_who_mixes_with_whom() {
+    let rows: String = (0..40)
+        .map(|step| format!("{},a,{}\n", 60 * step, if step % 4 == 0 { "p" } else { "b" }))
+        .collect();
+    let folder = Folder::new()
+        .with("ward.csv", format!("t,i,j\n{rows}"))
+        .with("roles.csv", "a,nurse\nb,nurse\np,patient");
+    folder.ok("analyze ward.csv --groups roles.csv --out study");
+    let minutes = Vec::from_iter(
+        folder
+            .rows("study/tables/mixing_minutes.csv")
+            .iter()
+            .map(|row| row["minutes_per_person"].parse::<f64>().unwrap()),
+    );
+    assert_eq!(minutes, [30.0, 5.0, 10.0, 0.0]);
+    assert!(folder.read("study/report.html").contains("75% of all contacts are within a group"));
+    folder.ok("run study/spec.toml --out study");
+}

@@ -10,12 +10,12 @@ use serde::Serialize;
 use crate::kind::{Pending, Procedure, Sheets};
 use crate::queue::{Requests, Ticket};
 use crate::task::{Running, Task};
-use crate::{Data, Kind, Layout, UsualFigure, spoken};
+use crate::{Data, Kind, Layout, Models, UsualFigure, spoken};
 
 pub static DESCRIBE: Kind = Kind {
     name: "describe",
     summary: "Sizes and clustering.",
-    has_models: false,
+    models: Models::None,
     has_strategies: false,
     figure: UsualFigure::None,
     prepare: |_, _| Arc::new(Describe),

@@ -9,12 +9,12 @@ use serde::{Deserialize, Serialize};
 use crate::kind::{Pending, Procedure, Sheets};
 use crate::queue::{Requests, Ticket};
 use crate::task::{Running, Task};
-use crate::{Data, Kind, Layout, UsualFigure};
+use crate::{Data, Kind, Layout, Models, UsualFigure};
 
 pub static EGO: Kind = Kind {
     name: "ego",
     summary: "The neighbourhood of one link, for drawing.",
-    has_models: false,
+    models: Models::None,
     has_strategies: false,
     figure: UsualFigure::Network,
     prepare: |_, _| Arc::new(Ego),

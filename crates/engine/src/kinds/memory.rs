@@ -11,13 +11,13 @@ use crate::evaluation::log_marks;
 use crate::kind::{Pending, Procedure, Sheets};
 use crate::queue::{Requests, Ticket};
 use crate::task::{Running, Task};
-use crate::{Data, Kind, Layout, UsualFigure};
+use crate::{Data, Kind, Layout, Models, UsualFigure};
 
 /// Autocorrelation and Jaccard similarity against lag.
 pub static MEMORY: Kind = Kind {
     name: "memory",
     summary: "Autocorrelation and Jaccard similarity against lag.",
-    has_models: false,
+    models: Models::None,
     has_strategies: false,
     figure: UsualFigure::Curves { x: "lag", y: &[&AUTOCORRELATION, &JACCARD] },
     prepare: |settings, _| {
@@ -43,6 +43,12 @@ pub static JACCARD: Measure = Measure::new(
     "Of the pairs in either of two snapshots, the share that is in both, averaged over the snapshots that are so far apart.",
 );
 
+pub static MINUTES_APART: Measure = Measure::new(
+    "minutes_apart",
+    "Minutes apart",
+    "The median clock time between steps that are so far apart, with the pauses between them. Times of unknown unit stay in that unit.",
+);
+
 struct Memory {
     curves: Curves,
     all_lags: bool,
@@ -56,7 +62,11 @@ struct Curves {
 
 impl Procedure for Memory {
     fn layouts(&self) -> Vec<Layout> {
-        vec![Layout::new("", &["lag"], &[&AUTOCORRELATION, &UNDEFINED_LINKS, &JACCARD])]
+        vec![Layout::new(
+            "",
+            &["lag"],
+            &[&AUTOCORRELATION, &UNDEFINED_LINKS, &JACCARD, &MINUTES_APART],
+        )]
     }
 
     fn queue(&self, requests: &mut Requests<'_>) -> Result<Box<dyn Pending>> {
@@ -67,6 +77,7 @@ impl Procedure for Memory {
         Ok(Box::new(Queued {
             curves: requests.add(self.curves.clone(), None),
             all_lags: self.all_lags,
+            data: requests.data.clone(),
         }))
     }
 }
@@ -88,6 +99,7 @@ impl Task for Curves {
 
 struct Queued {
     curves: Ticket<Curves>,
+    data: Arc<Data>,
     all_lags: bool,
 }
 
@@ -101,7 +113,8 @@ impl Pending for Queued {
                 .key("lag", memory.lag)
                 .set(&AUTOCORRELATION, memory.autocorrelation)
                 .set(&UNDEFINED_LINKS, memory.undefined_links)
-                .set(&JACCARD, memory.jaccard);
+                .set(&JACCARD, memory.jaccard)
+                .set(&MINUTES_APART, self.data.minutes_apart(memory.lag));
         }
     }
 }

@@ -5,6 +5,7 @@ mod describe;
 mod ego;
 mod long_term;
 mod memory;
+mod mixing;
 mod rhythm;
 mod short_term;
 
@@ -22,8 +23,16 @@ use crate::measures::MEASURES;
 use crate::{Contender, Kind, Layout, Reader, Settings};
 
 /// Every kind of experiment. The first is the default.
-pub static KINDS: &[&Kind] =
-    &[&SHORT_TERM, &LONG_TERM, &BACKTEST, &MEMORY, &rhythm::RHYTHM, &describe::DESCRIBE, &ego::EGO];
+pub static KINDS: &[&Kind] = &[
+    &SHORT_TERM,
+    &LONG_TERM,
+    &BACKTEST,
+    &MEMORY,
+    &rhythm::RHYTHM,
+    &mixing::MIXING,
+    &describe::DESCRIBE,
+    &ego::EGO,
+];
 
 /// Whether any kind's tables can have a column of this name, apart from those of settings and parameters.
 pub fn is_column(name: &str) -> bool {

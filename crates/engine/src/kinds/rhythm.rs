@@ -13,18 +13,19 @@ use crate::data::minutes;
 use crate::kind::{Pending, Procedure, Sheets};
 use crate::queue::{Requests, Ticket};
 use crate::task::{Running, Task};
-use crate::{Data, Kind, Layout, UsualFigure};
+use crate::{Data, Kind, Layout, Models, UsualFigure};
 
 pub static RHYTHM: Kind = Kind {
     name: "rhythm",
     summary: "Contacts by day and by hour, their durations, and people's daily partners.",
-    has_models: false,
+    models: Models::None,
     has_strategies: false,
     figure: UsualFigure::None,
     prepare: |_, _| Arc::new(ByTheClock),
 };
 
 const DAYS: &str = "_days";
+const WEEKDAYS: &str = "_weekdays";
 const HOURS: &str = "_hours";
 const DURATIONS: &str = "_durations";
 const DEGREES: &str = "_degrees";
@@ -74,6 +75,7 @@ impl Procedure for ByTheClock {
                 &[&ACTIVE_DAYS, &DAILY, &BUSIEST_HOUR, &DURATION, &DEGREE, &NOVELTY],
             ),
             Layout::new(DAYS, &["day"], &[&FIRST_CONTACT, &DAILY]),
+            Layout::new(WEEKDAYS, &["weekday"], &[&DAILY]),
             Layout::new(HOURS, &["hour"], &[&HOURLY]),
             Layout::new(DURATIONS, &["minutes"], &[&SHARE]),
             Layout::new(DEGREES, &["partners"], &[&SHARE]),
@@ -165,6 +167,11 @@ impl Pending for Queued {
             (0_usize..).zip(by_hour).for_each(|(hour, contacts)| {
                 _ = sheets.row(HOURS, &[]).key("hour", hour).set(&HOURLY, contacts)
             });
+        }
+        if sheets.wants(WEEKDAYS) {
+            for (name, contacts) in calendar.week() {
+                sheets.row(WEEKDAYS, &[]).key("weekday", name).set(&DAILY, contacts);
+            }
         }
         if has_days && sheets.wants(DAYS) {
             for &(first, contacts) in &rhythm.days {

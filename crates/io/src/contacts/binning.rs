@@ -2,7 +2,7 @@ use linkcast_network::{Clock, Contact, Network, NodeId, Notation, Zones};
 
 use super::number::{self, NANOS};
 use super::recording::in_range;
-use super::{Reason, Recording, RowCounts};
+use super::{Groups, Reason, Recording, RowCounts};
 use crate::{Duration, Error, Result, limits};
 
 /// How times become steps.
@@ -25,6 +25,8 @@ pub struct Loaded {
     pub zones: Zones,
     /// The account of its rows.
     pub rows: RowCounts,
+    /// Who belongs to which group, if that was given.
+    pub groups: Groups,
 }
 
 /// Bins of one width, on a clock that is fine enough for it.
@@ -104,7 +106,12 @@ impl Recording {
             network = with_empty_steps(&network)?;
         }
         let merged = self.rows.merged + self.contacts.len() - kept;
-        Ok(Loaded { network, zones, rows: RowCounts { kept, merged, ..self.rows } })
+        Ok(Loaded {
+            network,
+            zones,
+            groups: self.groups.clone(),
+            rows: RowCounts { kept, merged, ..self.rows },
+        })
     }
 
     fn bins(&self, bin: &Duration, is_aligned: bool) -> Reason<Bins> {
@@ -149,7 +156,7 @@ impl Recording {
             Spell {
                 nodes: [a.min(b), a.max(b)],
                 first: bins.floor(start),
-                last: bins.floor(start.max(end - 1)),
+                last: bins.floor(start.max(end - i64::from(!self.has_closed_ends))),
             }
         };
         let mut spells: Vec<_> = self.contacts.iter().zip(&self.ends).map(spell).collect();

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::header::Header;
-use super::sample::Line;
+use super::sample::{Line, Part, column_of};
 use super::{Reason, time};
 
 const ROLES: [&str; 9] = ["t", "start", "end", "duration", "i", "j", "date", "score", "event"];
@@ -115,6 +115,9 @@ pub fn requested(wanted: &[&str], header: Option<&Header>) -> Reason<Columns> {
 
 /// The columns that a header's names settle, if they do.
 pub fn from_header(header: &Header, data: &[&Line], scored: bool) -> Reason<Option<Columns>> {
+    if header.is_numbered() {
+        return Ok(None);
+    }
     let (times, ids) = (header.times()?, header.ids()?);
     let mut taken: Vec<usize> =
         times.iter().flat_map(|&(time, end)| [Some(time), end]).flatten().collect();
@@ -139,6 +142,12 @@ pub fn from_header(header: &Header, data: &[&Line], scored: bool) -> Reason<Opti
                 header.line,
                 header.listed()
             ));
+        }
+        (None, Some(ids), _)
+            if let Some(time) =
+                column_of(Part::Clock, data).filter(|_| column_of(Part::Date, data).is_some()) =>
+        {
+            ((time, None), ids)
         }
         (None, Some(ids), _) => match rest.iter().filter(is_moment).collect::<Vec<_>>()[..] {
             [&time] => ((time, None), ids),

@@ -1,164 +1,149 @@
-//! Date-times as people and spreadsheets write them. The machine's time zone is never consulted.
+//! Date-times as people and spreadsheets write them. jiff reads them, once their shape has shown
+//! which pattern they have. The machine's time zone is never consulted.
+
+use std::fmt;
 
 use jiff::civil::{Date, Time};
+use jiff::fmt::{strtime, temporal::Pieces};
 use jiff::tz::Offset;
 
 use super::DateOrder;
 use super::number::{self, NANOS};
 
-const MONTHS: [&str; 12] = [
-    "january",
-    "february",
-    "march",
-    "april",
-    "may",
-    "june",
-    "july",
-    "august",
-    "september",
-    "october",
-    "november",
-    "december",
-];
-
-const WEEKDAYS: [&str; 7] =
-    ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"];
+pub const DAY: i128 = 86_400 * NANOS;
 
 /// A point in time.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Moment {
-    /// Since 1970, or since midnight where there is no date.
+    /// Since 1970, or since midnight where there is no date. A plain number is in billionths.
     pub nanos: i128,
     /// Seconds east of UTC, if given.
     pub offset: Option<i32>,
     pub has_date: bool,
 }
 
-/// Whether `next` is the rest of a date-time that blanks have split.
-pub fn continues(field: &[u8], next: &[u8]) -> bool {
-    let (is_clock, has_clock) = (next.contains(&b':'), field.contains(&b':'));
-    let is_date = || {
-        field.iter().filter(|byte| b"-/.".contains(byte)).count() == 2 && field[0].is_ascii_digit()
-    };
-    let is_offset = || {
-        next.len() >= 5
-            && b"+-".contains(&next[0])
-            && next[1..].iter().all(|b| b.is_ascii_digit() || *b == b':')
-    };
-    let is_suffix = || {
-        ["AM", "PM", "UTC"].iter().any(|word| next.eq_ignore_ascii_case(word.as_bytes()))
-            || is_offset()
-    };
-    if has_clock { field[0].is_ascii_digit() && is_suffix() } else { is_clock && is_date() }
+impl Moment {
+    pub fn undated(nanos: i128) -> Self {
+        Self { nanos, ..Self::default() }
+    }
+
+    fn of(date: Option<Date>, time: Time, offset: Option<Offset>) -> Option<Self> {
+        let local = date.unwrap_or(Date::constant(1970, 1, 1)).to_datetime(time);
+        let nanos = offset.unwrap_or(Offset::UTC).to_timestamp(local).ok()?.as_nanosecond();
+        Some(Self { nanos, offset: offset.map(Offset::seconds), has_date: date.is_some() })
+    }
+}
+
+/// In ISO 8601.
+impl fmt::Display for Moment {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let parts = jiff::Timestamp::from_nanosecond(self.nanos)
+            .ok()
+            .zip(Offset::from_seconds(self.offset.unwrap_or(0)).ok());
+        match parts {
+            None => out.write_str("out of range"),
+            Some((moment, zone)) if !self.has_date => zone.to_datetime(moment).time().fmt(out),
+            Some((moment, zone)) if self.offset.is_some() => {
+                moment.display_with_offset(zone).fmt(out)
+            }
+            Some((moment, zone)) => zone.to_datetime(moment).fmt(out),
+        }
+    }
 }
 
 /// Reads a date, a clock time or both. `order` settles dates that start with the day or month.
 pub fn parse(text: &[u8], order: DateOrder) -> Option<Moment> {
     let text = std::str::from_utf8(text).ok()?.trim();
-    if let (8 | 12 | 14, Some(_), "19" | "20") =
-        (text.len(), number::digits(text.as_bytes()), text.get(..2).unwrap_or_default())
+    if text.get(4..5) == Some("-")
+        && let Ok(iso) = Pieces::parse(text)
     {
-        let full = format!("{text:0<14}");
-        let [year, month, day, hour, minute, second] =
-            [0..4, 4..6, 6..8, 8..10, 10..12, 12..14].map(|part| &full[part]);
-        return parse(format!("{year}-{month}-{day} {hour}:{minute}:{second}").as_bytes(), order);
+        return Moment::of(
+            Some(iso.date()),
+            iso.time().unwrap_or_default(),
+            iso.to_numeric_offset(),
+        );
     }
-    let (date, (time, offset)) = match text.find(':') {
-        Some(colon) => {
-            let date = text[..colon].trim_end_matches(|c: char| c.is_ascii_digit());
-            (date.trim_end_matches(['T', '_', ',', ' ']), clock(&text[date.len()..])?)
-        }
-        None => (text, (Time::midnight(), None)),
+    if let (8 | 12 | 14, Some(_), Some("19" | "20")) =
+        (text.len(), number::digits(text.as_bytes()), text.get(..2))
+    {
+        let compact =
+            jiff::civil::DateTime::strptime("%Y%m%d%H%M%S", format!("{text:0<14}")).ok()?;
+        return Moment::of(Some(compact.date()), compact.time(), None);
+    }
+    let Some(colon) = text.find(':') else {
+        return Moment::of(Some(calendar(text, order)?), Time::midnight(), None);
     };
+    let date = text[..colon].trim_end_matches(|c: char| c.is_ascii_digit());
+    let ((time, offset), date) =
+        (clock(&text[date.len()..])?, date.trim_end_matches(['T', '_', ',', ' ']));
     // Days may be counted instead of dated: `2 09:00` or `2 days 09:00`.
-    let counted = date
-        .trim_end_matches(['s', ' '])
+    match date
+        .trim_end_matches('s')
         .trim_end_matches(" day")
         .parse::<u16>()
         .ok()
-        .filter(|_| text.contains(':'));
-    let date = if counted.is_some() { "" } else { date };
-    let has_date = !date.is_empty() || !text.contains(':');
-    let date = if has_date { calendar(date, order)? } else { Date::constant(1970, 1, 1) };
-    let zone = Offset::from_seconds(offset.unwrap_or(0)).ok()?;
-    let nanos = zone.to_timestamp(date.to_datetime(time)).ok()?.as_nanosecond()
-        + i128::from(counted.unwrap_or(0)) * 86_400 * NANOS;
-    Some(Moment { nanos, offset, has_date })
+        .or(date.is_empty().then_some(0))
+    {
+        Some(days) => Moment::of(None, time, offset)
+            .map(|clock| Moment { nanos: clock.nanos + i128::from(days) * DAY, ..clock }),
+        None => Moment::of(Some(calendar(date, order)?), time, offset),
+    }
 }
 
 fn calendar(text: &str, order: DateOrder) -> Option<Date> {
-    // Stata writes 04mar2024.
-    if let (9, Some(day), Some(month), Some(year)) =
-        (text.len(), text.get(..2), text.get(2..5), text.get(5..))
-        && month.chars().all(char::is_alphabetic)
-    {
-        return calendar(&format!("{day} {month} {year}"), order);
-    }
+    let is_word = |word: &str| word.starts_with(char::is_alphabetic);
     let is_weekday = |word: &&str| {
-        word.len() >= 3 && WEEKDAYS.iter().any(|day| day.starts_with(&word.to_lowercase()))
+        is_word(word) && word.get(..3).is_some_and(|start| strtime::parse("%a", start).is_ok())
     };
-    let mut words = text
+    let words = text
         .split(['-', '/', '.', ',', ' '])
         .filter(|word| !word.is_empty())
         .skip_while(is_weekday);
-    let parts = [words.next()?, words.next()?, words.next()?];
-    let month_named = |word: &str| {
-        let word = word.to_lowercase();
-        MONTHS
-            .iter()
-            .zip(1..)
-            .find(|month| word.len() >= 3 && month.0.starts_with(&word))
-            .map(|month| month.1)
-    };
-    let is_word = |at: usize| parts[at].starts_with(char::is_alphabetic);
-    // Nobody puts the month first and separates with points.
-    let [year, month, day] = match order {
-        _ if parts[0].len() == 4 && !is_word(0) => [0, 1, 2],
-        _ if is_word(0) => [2, 0, 1],
-        DateOrder::Mdy if !is_word(1) && !text.contains('.') => [2, 0, 1],
-        _ => [2, 1, 0],
-    }
-    .map(|at| parts[at]);
-    let year = match (year.len(), year.parse::<i16>().ok()?) {
-        (4, year) => year,
-        (2, year) => year + if year < 69 { 2000 } else { 1900 },
-        _ => return None,
-    };
-    let month = month.parse().ok().or_else(|| month_named(month))?;
-    words.next().is_none().then(|| Date::new(year, month, day.parse().ok()?).ok())?
-}
-
-fn clock(text: &str) -> Option<(Time, Option<i32>)> {
-    let (digits, rest) = text.split_at(
-        text.find(|c: char| !c.is_ascii_digit() && !":.,".contains(c)).unwrap_or(text.len()),
-    );
-    let mut parts = digits.splitn(3, ':');
-    let (mut hour, minute): (i8, i8) = (parts.next()?.parse().ok()?, parts.next()?.parse().ok()?);
-    let seconds =
-        parts.next().map_or(Some(0), |part| number::plain(part.replace(',', ".").as_bytes()))?;
-    let rest = rest.trim().to_ascii_uppercase();
-    let mut zone = rest.as_str();
-    for (word, shift) in [("AM", 0), ("PM", 12)] {
-        if let Some(after) = zone.strip_prefix(word) {
-            (hour, zone) = ((1..=12).contains(&hour).then_some(hour % 12 + shift)?, after.trim());
+    let words: Vec<&str> =
+        words.map(|word| word.get(..3).filter(|_| is_word(word)).unwrap_or(word)).collect();
+    let [year, month, day] = match (&words[..], order) {
+        // Stata writes 04mar2024.
+        (&[whole], _) if whole.len() == 9 => return Date::strptime("%d%b%Y", whole).ok(),
+        (&[year, month, day], _) if year.len() == 4 => [year, month, day],
+        (&[month, day, year], _) if is_word(month) => [year, month, day],
+        // Nobody puts the month first and separates with points.
+        (&[month, day, year], DateOrder::Mdy) if !is_word(day) && !text.contains('.') => {
+            [year, month, day]
         }
-    }
-    let time =
-        Time::new(hour, minute, i8::try_from(seconds / NANOS).ok()?, (seconds % NANOS) as i32)
-            .ok()?;
-    Some((time, if zone.is_empty() { None } else { Some(offset(zone)?) }))
-}
-
-fn offset(zone: &str) -> Option<i32> {
-    let zone = zone.split('[').next()?.trim_start_matches("UTC").trim_start_matches("GMT");
-    let sign = match zone.bytes().next() {
-        None | Some(b'Z') if zone.len() <= 1 => return Some(0),
-        Some(b'+') => 1,
-        Some(b'-') => -1,
+        (&[day, month, year], _) => [year, month, day],
         _ => return None,
     };
-    let digits = zone[1..].replace(':', "");
-    let value = i32::from(digits.parse::<u16>().ok()?);
-    let (hours, minutes) = if digits.len() <= 2 { (value, 0) } else { (value / 100, value % 100) };
-    (minutes < 60).then_some(sign * (hours * 3600 + minutes * 60))
+    let pattern = match (year.len(), is_word(month)) {
+        (4, false) => "%Y %m %d",
+        (4, true) => "%Y %b %d",
+        (2, false) => "%y %m %d",
+        (2, true) => "%y %b %d",
+        _ => return None,
+    };
+    Date::strptime(pattern, [year, month, day].join(" ")).ok()
+}
+
+fn clock(text: &str) -> Option<(Time, Option<Offset>)> {
+    let text = text.split('[').next()?.to_ascii_uppercase().replace(',', ".");
+    let (time, zone) = text.split_at(text.find(['+', '-', 'Z', 'U', 'G']).unwrap_or(text.len()));
+    let pattern = match (time.matches(':').count(), time.contains('M')) {
+        (1, false) => "%H:%M ",
+        (1, true) => "%I:%M %p ",
+        (_, false) => "%H:%M:%S%.f ",
+        (_, true) => "%I:%M:%S%.f %p ",
+    };
+    let offset =
+        match zone.trim_start_matches("UTC").trim_start_matches("GMT").replace(':', "").trim() {
+            "" | "Z" => (!zone.is_empty()).then_some(Offset::UTC),
+            signed => {
+                let (sign, digits) = signed.split_at_checked(1)?;
+                let padded = if digits.len() <= 2 {
+                    format!("{sign}{digits:0>2}00")
+                } else {
+                    format!("{sign}{digits:0>4}")
+                };
+                strtime::parse("%z", padded).ok()?.offset()
+            }
+        };
+    Some((Time::strptime(pattern, time).ok()?, offset))
 }

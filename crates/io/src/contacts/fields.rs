@@ -2,6 +2,8 @@ use std::ops::Range;
 
 use csv_core::ReadFieldResult;
 
+use super::value::{Row, Value};
+
 /// What separates the fields of a line.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Delimiter {
@@ -15,12 +17,31 @@ impl Delimiter {
     pub const ALL: [Self; 5] =
         [Self::Byte(b'\t'), Self::Byte(b';'), Self::Byte(b'|'), Self::Byte(b','), Self::Blanks];
 
+    /// The one that `--delimiter` names.
+    pub fn named(name: &str) -> super::Reason<Self> {
+        let is_called = |delimiter: &Self| [name, &format!("{name}s")].contains(&delimiter.name());
+        match name.as_bytes() {
+            b" " | b"space" => Ok(Self::Blanks),
+            b"\\t" => Ok(Self::Byte(b'\t')),
+            &[byte] if !byte.is_ascii_alphanumeric() && !b"\"\r\n".contains(&byte) => {
+                Ok(Self::Byte(byte))
+            }
+            _ => Self::ALL.into_iter().find(is_called).ok_or_else(|| {
+                format!(
+                    "--delimiter {} is neither a punctuation mark, nor tab or blank",
+                    crate::error::quoted(name)
+                )
+            }),
+        }
+    }
+
     pub fn name(self) -> &'static str {
         match self {
             Self::Byte(b'\t') => "tabs",
             Self::Byte(b';') => "semicolons",
             Self::Byte(b'|') => "bars",
-            Self::Byte(_) => "commas",
+            Self::Byte(b',') => "commas",
+            Self::Byte(_) => "the given delimiter",
             Self::Blanks => "blanks",
         }
     }
@@ -47,6 +68,13 @@ impl<'a> Fields<'a> {
 
     pub fn to_vec(self) -> Vec<Vec<u8>> {
         (0..self.len()).map(|at| self.get(at).to_vec()).collect()
+    }
+}
+
+impl Row for Fields<'_> {
+    #[inline]
+    fn value(&self, at: usize) -> Value<'_> {
+        Value::Text(self.get(at))
     }
 }
 
@@ -83,8 +111,7 @@ impl Splitter {
             }
             if self.joins_dates {
                 self.spans.dedup_by(|next, field| {
-                    let joined =
-                        super::datetime::continues(&text[field.clone()], &text[next.clone()]);
+                    let joined = continues(&text[field.clone()], &text[next.clone()]);
                     field.end = if joined { next.end } else { field.end };
                     joined
                 });
@@ -107,23 +134,14 @@ impl Splitter {
             Delimiter::Byte(byte) => ([byte; 2], true),
             Delimiter::Blanks => (*b" \t", false),
         };
-        let (mut start, mut quotes) = (0, 0);
-        for first in (0..line.len()).step_by(8) {
-            let word = word_at(line, first);
-            quotes |= matching(word, b'"');
-            let mut found = matching(word, marks[0]) | matching(word, marks[1]);
-            while found != 0 {
-                let at = first + found.trailing_zeros() as usize / 8;
-                if keeps_empty || at > start {
-                    self.spans.push(start..at);
-                }
-                (start, found) = (at + 1, found & (found - 1));
+        let mut start = 0;
+        for field in line.split(|byte| marks.contains(byte)) {
+            if keeps_empty || !field.is_empty() {
+                self.spans.push(start..start + field.len());
             }
+            start += field.len() + 1;
         }
-        if start < line.len() {
-            self.spans.push(start..line.len());
-        }
-        quotes == 0
+        !line.contains(&b'"')
     }
 
     fn split_quoted(&mut self, line: &[u8]) -> Option<()> {
@@ -168,20 +186,18 @@ fn unwrapped(line: &[u8]) -> &[u8] {
     }
 }
 
-/// Eight bytes of the text from `first`, padded with zeros.
-#[inline]
-fn word_at(text: &[u8], first: usize) -> u64 {
-    match (text[first..].first_chunk(), text.last_chunk()) {
-        (Some(bytes), _) => u64::from_le_bytes(*bytes),
-        (None, Some(bytes)) => u64::from_le_bytes(*bytes) >> (8 * (first + 8 - text.len())),
-        (None, None) => text.iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte)),
-    }
-}
-
-/// The top bit of each byte of the word that equals `byte`.
-#[inline]
-fn matching(word: u64, byte: u8) -> u64 {
-    const LOW_BITS: u64 = u64::from_le_bytes([0x7f; 8]);
-    let differences = word ^ u64::from_le_bytes([byte; 8]);
-    !(((differences & LOW_BITS) + LOW_BITS) | differences | LOW_BITS)
+/// Whether `next` is the rest of a date-time that blanks have split.
+fn continues(field: &[u8], next: &[u8]) -> bool {
+    let is_date = || field.iter().filter(|byte| b"-/.".contains(byte)).count() == 2;
+    let is_offset = || {
+        next.len() >= 5
+            && b"+-".contains(&next[0])
+            && next[1..].iter().all(|b| b.is_ascii_digit() || *b == b':')
+    };
+    let is_suffix = || {
+        ["AM", "PM", "UTC"].iter().any(|word| next.eq_ignore_ascii_case(word.as_bytes()))
+            || is_offset()
+    };
+    field.first().is_some_and(u8::is_ascii_digit)
+        && if field.contains(&b':') { is_suffix() } else { next.contains(&b':') && is_date() }
 }

@@ -2,8 +2,8 @@
 
 use std::cmp::Ordering::{self, Equal, Greater, Less};
 
-use super::fields::Fields;
 use super::layout::Layout;
+use super::value::{Row, Value};
 use super::{Reason, number};
 use crate::error::quoted;
 
@@ -19,7 +19,9 @@ const OPERATORS: [(&str, &[Ordering]); 8] = [
 ];
 
 enum Operand {
+    Missing,
     Time(i128),
+    TimeOfDay(i128),
     Number(f64),
     Text(Vec<u8>),
 }
@@ -54,25 +56,21 @@ impl Condition {
         if raw.is_empty() || (value == raw && value.contains(['<', '>', '='])) {
             return Err(FORM.into());
         }
-        let by_role = || layout.columns.roles().find(|role| role.0 == name).map(|role| role.1);
-        let by_place = || name.trim_start_matches('$').parse::<usize>().ok()?.checked_sub(1);
-        let column = layout
-            .header
-            .as_ref()
-            .and_then(|header| header.find(name))
-            .or_else(by_role)
-            .or_else(by_place);
-        let column = column.ok_or_else(|| match &layout.header {
-            Some(header) => format!("there is no column `{name}`; the columns are {}", header.listed()),
-            None => "the file has no header, so name the column t, i or j, or by its place, as in '$4 > -80'".into(),
-        })?;
+        let column = layout.column(name)?;
         let is_ordering = accepted.contains(&Less) != accepted.contains(&Greater);
-        let is_time = (column == layout.columns.time || Some(column) == layout.columns.end)
-            && layout.columns.date.is_none();
+        let is_time = column == layout.columns.time
+            || (Some(column) == layout.columns.end && !layout.columns.is_duration);
+        // With days apart, the role means the whole moment, and the column's own name its own value.
+        let is_moment =
+            is_time && (layout.columns.date.is_none() || ["t", "start", "end"].contains(&name));
         // Ids are text, so `i == 7` does not match 007.
         let is_text = !is_ordering && (value != raw || layout.columns.ids.contains(&column));
         let operand = match number::float(value.as_bytes()).filter(|number| number.is_finite()) {
-            _ if is_time => Operand::Time(layout.format.read(value.as_bytes())?.0),
+            _ if is_time && Value::Text(value.as_bytes()).is_missing() => Operand::Missing,
+            _ if is_moment => Operand::Time(layout.timing.typed(value)?.nanos),
+            _ if is_time => {
+                Operand::TimeOfDay(layout.timing.format.read(Value::Text(value.as_bytes()))?.nanos)
+            }
             Some(number) if !is_text => Operand::Number(number),
             _ if is_ordering => {
                 return Err(format!("`{symbol}` needs a number, not {}", quoted(value)));
@@ -83,17 +81,20 @@ impl Condition {
     }
 
     /// Whether a row passes. A missing value fails every numeric comparison but `!=`.
-    pub fn accepts(&self, fields: Fields<'_>, layout: &Layout) -> Reason<bool> {
-        let cell = fields.get(self.column);
+    pub fn accepts(&self, row: &impl Row, layout: &Layout) -> Reason<bool> {
+        let value = row.value(self.column);
         let order = match &self.operand {
-            Operand::Time(time) => Some(layout.format.read(cell)?.0.cmp(time)),
-            Operand::Text(text) => Some(cell.cmp(text)),
-            Operand::Number(_) if [&b""[..], b"NA", b"N/A", b"null", b"NULL"].contains(&cell) => {
-                None
+            Operand::Missing => Some(if value.is_missing() { Equal } else { Greater }),
+            Operand::Text(text) => Some((*value.text()).cmp(text)),
+            _ if value.is_missing() => None,
+            Operand::Time(time) => {
+                Some(layout.timing.moment(row, &layout.columns, self.column)?.nanos.cmp(time))
             }
-            Operand::Number(number) => number::float(cell)
+            Operand::TimeOfDay(time) => Some(layout.timing.format.read(value)?.nanos.cmp(time)),
+            Operand::Number(number) => value
+                .number()
                 .ok_or_else(|| {
-                    format!("--where '{}' needs a number here, not {}", self.text, quoted(cell))
+                    format!("--where '{}' needs a number here, not {}", self.text, value.quoted())
                 })?
                 .partial_cmp(number),
         };

@@ -19,7 +19,10 @@ const TIMES: [&[&str]; 3] = [
     ],
     &["when", "date", "step", "timestep", "frame", "tick", "seconds", "year"],
 ];
-const INTERVALS: [[&str; 2]; 14] = [
+const INTERVALS: [[&str; 2]; 17] = [
+    ["firstseen", "lastseen"],
+    ["firststep", "laststep"],
+    ["first", "last"],
     ["start", "end"],
     ["start", "stop"],
     ["begin", "end"],
@@ -139,7 +142,10 @@ impl Header {
     }
 
     pub fn unit(&self, column: usize) -> Option<&'static str> {
-        with_unit(self.names.get(column)?).1
+        let name = self.names.get(column)?;
+        with_unit(name).1.or([("hour", "h"), ("minute", "min")]
+            .into_iter()
+            .find_map(|(word, unit)| (key(name) == word).then_some(unit)))
     }
 
     fn only(&self, found: &[usize], role: &str) -> Reason<Option<usize>> {
@@ -184,8 +190,36 @@ impl Header {
             };
             PERSON_WORDS.iter().fold(key(name), strip)
         };
+        let keys: Vec<String> = self.names.iter().map(|name| key(name)).collect();
+        let with_partner = (0..keys.len()).find_map(|at| {
+            let partner = [format!("{}partner", keys[at]), format!("partner{}", keys[at])];
+            Some([
+                at,
+                keys.iter()
+                    .position(|other| partner.contains(other))
+                    .filter(|_| !keys[at].is_empty())?,
+            ])
+        });
         self.pair(&PAIRS, "an id", key)?
+            .or(with_partner)
             .map_or_else(|| self.pair(&PAIRS, "an id", bare), |ids| Ok(Some(ids)))
+    }
+
+    /// Whether the name of an interval's end says that it is the last moment in contact.
+    pub fn is_last(&self, end: usize) -> bool {
+        self.names.get(end).is_some_and(|name| key(name).starts_with("last"))
+    }
+
+    /// Whether the two ids are users and items, which are numbered apart.
+    pub fn has_items(&self, ids: [usize; 2]) -> bool {
+        ids.iter()
+            .zip(["user", "item"])
+            .all(|(&at, word)| self.names.get(at).is_some_and(|name| key(name).starts_with(word)))
+    }
+
+    /// Whether the names only count the columns, as in a data frame that was given none.
+    pub fn is_numbered(&self) -> bool {
+        self.names.iter().zip(0..).all(|(name, at)| *name == format!("{at}"))
     }
 
     /// The columns of the time, or of an interval's start and end, if their names are known.
@@ -198,7 +232,16 @@ impl Header {
             self.only(&rivals, "the time")?;
             return Ok(Some((start, Some(end))));
         }
-        let best = ranks.into_iter().find(|found| !found.is_empty()).unwrap_or_default();
+        // Beside a day, an hour is the time.
+        let of_day = self
+            .matching(&["hour", "minute", "second", "seconds"], key)
+            .into_iter()
+            .filter(|_| self.date(usize::MAX).is_some());
+        let [certain, usual, possible] = ranks;
+        let best = [certain, usual, of_day.collect(), possible]
+            .into_iter()
+            .find(|found| !found.is_empty())
+            .unwrap_or_default();
         Ok(self.only(&best, "the time")?.map(|time| (time, None)))
     }
 

@@ -3,8 +3,11 @@ use rustc_hash::FxHashMap;
 use unicode_normalization::UnicodeNormalization;
 
 use super::Reason;
+use super::value::Value;
 use crate::error::quoted;
 use linkcast_tables::spreadsheet;
+
+const ITEM: &str = "item_";
 
 /// Numbers the ids of a file. They are text, and keep their spelling.
 #[derive(Default)]
@@ -12,13 +15,54 @@ pub struct Ids {
     /// Spellings of up to seven bytes, packed with their length.
     short: FxHashMap<u64, NodeId>,
     long: FxHashMap<Box<[u8]>, NodeId>,
+    by_whole: FxHashMap<i64, NodeId>,
     by_name: FxHashMap<String, NodeId>,
+    has_items: bool,
     pub names: Vec<String>,
 }
 
 impl Ids {
     #[inline]
-    pub fn number(&mut self, cell: &[u8]) -> Reason<NodeId> {
+    pub fn number(&mut self, value: Value<'_>) -> Reason<NodeId> {
+        match value {
+            Value::Text(text) => self.number_of_text(text),
+            _ => match value.whole().and_then(|whole| self.by_whole.get(&whole)) {
+                Some(&number) => Ok(number),
+                None => self
+                    .number_of_text(&value.text())
+                    .inspect(|&number| self.by_whole.extend(value.whole().zip(Some(number)))),
+            },
+        }
+    }
+
+    /// Item 3 is not user 3.
+    pub fn number_of_item(&mut self, value: Value<'_>) -> Reason<NodeId> {
+        let text = value.text();
+        self.number_of_text(
+            &[if text.is_empty() { &[][..] } else { ITEM.as_bytes() }, &text].concat(),
+        )
+        .inspect(|_| self.has_items = true)
+    }
+
+    /// Gives the items their own ids back unless a user has one of them, and then says so.
+    pub fn settle_items(&mut self) -> Option<String> {
+        let items = || {
+            self.names.iter().filter(|_| self.has_items).filter_map(|name| name.strip_prefix(ITEM))
+        };
+        if let Some(shared) = items().filter(|&id| self.by_name.contains_key(id)).min() {
+            return Some(format!(
+                "the ids of users and items overlap, so item {shared} is called {ITEM}{shared} to keep it apart from user {shared}"
+            ));
+        }
+        self.names
+            .iter_mut()
+            .filter(|name| self.has_items && name.starts_with(ITEM))
+            .for_each(|name| _ = name.drain(..ITEM.len()));
+        None
+    }
+
+    #[inline]
+    fn number_of_text(&mut self, cell: &[u8]) -> Reason<NodeId> {
         let packed =
             (cell.len() < 8).then(|| cell.iter().fold(1, |key, &byte| key << 8 | u64::from(byte)));
         match packed.map_or_else(|| self.long.get(cell), |key| self.short.get(&key)) {

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::columns::Columns;
-use super::sample::{Line, usual_width};
+use super::sample::{Line, Part, column_of, usual_width};
 use super::{Reason, time};
 
 /// One pair of columns is the ids if it shares this many times more values than any rival.
@@ -66,6 +66,12 @@ impl<'a> Column<'a> {
             && (self.is_moment
                 || (self.is_epoch() && !other.is_epoch())
                 || (is_wider && (is_richer || self.rises())))
+    }
+
+    /// Whether it rises within each of these days, and falls back between them.
+    fn restarts_with(&self, days: &Self) -> bool {
+        let is_in_order = days.times().iter().zip(self.times()).is_sorted();
+        days.rises() && !self.rises() && is_in_order && 3 * days.values.len() <= days.times().len()
     }
 
     fn ends(&self, start: &Self) -> bool {
@@ -140,6 +146,12 @@ pub fn infer(lines: &[&Line], scored: bool) -> Reason<Columns> {
         let times: Vec<usize> =
             (0..width).filter(|at| is_time(at) && !(first..first + 2).contains(at)).collect();
         let start = if first == 0 { 2 } else { 0 };
+        if let (Some(date), Some(time)) =
+            (column_of(Part::Date, lines), column_of(Part::Clock, lines))
+        {
+            readings.push(Columns { date: Some(date), ..reading(time, None) });
+            continue;
+        }
         if times.starts_with(&[start, start + 1]) && columns[start + 1].ends(&columns[start]) {
             readings.push(reading(start, Some(start + 1)));
             continue;
@@ -147,7 +159,18 @@ pub fn infer(lines: &[&Line], scored: bool) -> Reason<Columns> {
         let unbeaten = times
             .iter()
             .filter(|&&at| !times.iter().any(|&other| columns[other].outranks(&columns[at])));
-        readings.extend(unbeaten.map(|&time| reading(time, None)));
+        for &time in unbeaten {
+            readings.push(reading(time, None));
+            if time > 0
+                && times.contains(&(time - 1))
+                && columns[time].restarts_with(&columns[time - 1])
+            {
+                readings.insert(
+                    readings.len() - 1,
+                    Columns { date: Some(time - 1), ..reading(time, None) },
+                );
+            }
+        }
     }
     match readings[..] {
         [only] => Ok(only),

@@ -1,4 +1,4 @@
-//! From a file to a network: lines, fields, layout, rows, bins.
+//! From a file to a network: text or typed columns, their layout, rows, bins.
 
 mod binning;
 mod columns;
@@ -6,6 +6,8 @@ mod datetime;
 mod events;
 mod fields;
 mod filter;
+mod frame;
+mod groups;
 mod header;
 mod ids;
 mod inference;
@@ -16,16 +18,21 @@ mod notes;
 pub(crate) mod number;
 mod offsets;
 mod options;
-pub(crate) mod parquet;
+
 mod pitfalls;
 mod preamble;
+mod reading;
 mod recording;
 mod rows;
 mod sample;
+mod text;
 mod time;
+mod timing;
 mod unit;
+mod value;
 
 pub use binning::{Binning, Loaded};
+pub use groups::Groups;
 pub use months::Months;
 pub use options::{DateOrder, DecimalMark, ReadOptions};
 pub use recording::{Recording, RowCounts, Score};

@@ -1,17 +1,21 @@
 //! What was read as it stands, but may not be what the user meant.
 
-use super::ReadOptions;
 use super::layout::Layout;
+use super::value::MISSING;
+use super::{ReadOptions, Recording};
 
-/// How programs write a missing value. As ids these stay ids, since people have such initials.
-const MISSING: [&str; 7] = ["NA", "N/A", "NaN", "nan", "null", "NULL", "None"];
-
-pub fn on(layout: &Layout, ids: &[String], options: &ReadOptions) -> Vec<String> {
-    let Layout { columns, header, preamble, .. } = layout;
+pub fn on(layout: &Layout, recording: &Recording, options: &ReadOptions) -> Vec<String> {
+    let (Layout { columns, header, .. }, ids) = (layout, &recording.names);
     let mut notes = Vec::new();
+    if recording.has_closed_ends {
+        notes.push("each interval includes its end".into());
+    } else if columns.end.is_some() && !columns.is_duration {
+        notes.push("each interval stops before its end; if that is its last active step, add --closed-ends".into());
+    }
     if layout.is_inferred {
         notes.push(format!("read as --columns {columns}, the only layout that fits the data"));
     }
+    // As ids these stay ids, since people have such initials.
     for id in MISSING.iter().filter(|&missing| ids.iter().any(|id| id == missing)) {
         notes.push(format!("`{id}` is read as somebody's id; if it means missing, add --where 'i != {id} and j != {id}'"));
     }
@@ -25,9 +29,7 @@ pub fn on(layout: &Layout, ids: &[String], options: &ReadOptions) -> Vec<String>
             let intervals = super::columns::Columns { end: Some(3), is_duration: true, ..*columns };
             notes.push(format!("the fourth column is not used; if it holds durations, add --columns {intervals} and a --bin"));
         }
-        notes.extend(
-            (*preamble > 0).then(|| format!("skipped a title that ends at line {preamble}")),
-        );
+
         return notes;
     };
     if let (Some(duration), None, None) = (header.duration(), columns.end, &options.columns) {

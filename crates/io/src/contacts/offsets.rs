@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use linkcast_network::{Clock, Zone, Zones};
 
+use super::datetime::Moment;
 use super::number::NANOS;
 
 /// Clocks change by at most this many seconds. Offsets further apart are those of different places.
@@ -14,8 +15,7 @@ const LARGEST_CHANGE: i32 = 3600;
 pub struct Offsets(BTreeMap<(i128, i32), i128>);
 
 impl Offsets {
-    /// Notes a moment, in nanoseconds, with its offset in seconds.
-    pub fn note(&mut self, (nanos, offset): (i128, Option<i32>)) {
+    pub fn note(&mut self, Moment { nanos, offset, .. }: Moment) {
         if let Some(offset) = offset {
             let latest = self.0.entry((nanos.div_euclid(3600 * NANOS), offset)).or_insert(nanos);
             *latest = nanos.max(*latest);

@@ -19,8 +19,29 @@ pub struct ReadOptions {
     pub decimal: Option<DecimalMark>,
     /// The encoding of text that is neither UTF-8 nor marked by a BOM, such as `windows-1252`.
     pub encoding: Option<String>,
+    /// What separates the fields: a punctuation mark, `tab` or `blank`.
+    pub delimiter: Option<String>,
+    /// Whether an interval's end is its last moment in contact, and not the first one apart.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub closed_ends: bool,
+    /// The two columns with the groups of i and of j, such as `status_i,status_j` or `$4,$5`.
+    pub groups: Option<String>,
+    /// A file with an id and its group on each line, relative to the spec.
+    pub groups_file: Option<std::path::PathBuf>,
     /// The file to take from an archive.
     pub member: Option<String>,
+}
+
+impl ReadOptions {
+    /// With groups from the file of this name or, if there is none, from the columns that it lists.
+    pub fn with_groups(self, given: Option<&str>) -> Self {
+        match given {
+            Some(path) if std::path::Path::new(path).is_file() => {
+                Self { groups_file: Some(path.into()), ..self }
+            }
+            columns => Self { groups: columns.map(String::from), ..self },
+        }
+    }
 }
 
 /// The order of day and month.

@@ -1,10 +1,12 @@
 //! Layouts that would read without an error, and wrongly.
 
+use std::collections::BTreeMap;
+
+use super::Reason;
 use super::columns::Columns;
 use super::fields::Delimiter;
 use super::header::Header;
 use super::sample::Line;
-use super::{Reason, time};
 
 /// An id column that has a comma or semicolon in every row has swallowed the column after it.
 pub fn check_one_delimiter(delimiter: Delimiter, data: &[&Line], columns: &Columns) -> Reason<()> {
@@ -21,24 +23,24 @@ pub fn check_one_delimiter(delimiter: Delimiter, data: &[&Line], columns: &Colum
     }
 }
 
-/// Numeric times that start again each day would lay the days over each other.
-pub fn check_days_follow_each_other(data: &[&Line], date: usize, columns: &Columns) -> Reason<()> {
-    let mut rows: Vec<_> = data
-        .iter()
-        .filter_map(|line| Some((time::any_reading(line.get(columns.time))?.0, *line)))
-        .collect();
-    rows.sort_by(|a, b| a.0.total_cmp(&b.0).then(a.1.get(date).cmp(b.1.get(date))));
-    let mut days = rustc_hash::FxHashSet::default();
-    match rows
-        .chunk_by(|a, b| a.1.get(date) == b.1.get(date))
-        .find(|run| !days.insert(run[0].1.get(date)))
-    {
-        Some(run) => Err(format!(
-            "line {}: the times of day {} overlap those of another day; add the day to the time, or ignore it with --columns {columns}",
-            run[0].1.number,
-            crate::error::quoted(run[0].1.get(date))
-        )),
-        None => Ok(()),
+/// The earliest and the latest time of each day, where a column of days goes unused.
+#[derive(Default)]
+pub struct DaySpans(BTreeMap<Vec<u8>, [f64; 2]>);
+
+impl DaySpans {
+    pub fn note(&mut self, day: &[u8], time: f64) {
+        match self.0.get_mut(day) {
+            Some([first, last]) => (*first, *last) = (first.min(time), last.max(time)),
+            None => _ = self.0.insert(day.into(), [time; 2]),
+        }
+    }
+
+    /// Whether the times count on from day to day. Otherwise the days would lie over each other.
+    pub fn follow_each_other(&self) -> bool {
+        let mut spans: Vec<_> =
+            self.0.iter().map(|(day, &span)| (span, super::number::digits(day))).collect();
+        spans.sort_by(|(a, _), (b, _)| a[0].total_cmp(&b[0]));
+        spans.is_sorted_by(|([_, last], day), ([first, _], next)| last < first && day <= next)
     }
 }
 

@@ -3,7 +3,7 @@
 use super::columns::Columns;
 use super::fields::Delimiter;
 use super::header::Header;
-use super::sample::{Line, Sample, usual_width};
+use super::sample::{Line, Sample, data, usual_width};
 use super::time;
 
 /// The line of names above the data. A comment counts only if its names are known or asked for.
@@ -43,7 +43,7 @@ pub fn find_header(sample: &Sample<'_>, wanted: Option<&[&str]>) -> Option<Heade
         // A first row whose time is mistyped or missing still has ids that come again.
         let recurs = |field: &Vec<u8>| {
             !field.is_empty()
-                && sample.data(line.number).iter().any(|row| row.fields.contains(field))
+                && data(&sample.lines, line.number).iter().any(|row| row.fields.contains(field))
         };
         let is_garbled = |field: &Vec<u8>| field.first().is_some_and(u8::is_ascii_digit);
         let is_like_data =
@@ -55,7 +55,7 @@ pub fn find_header(sample: &Sample<'_>, wanted: Option<&[&str]>) -> Option<Heade
 
 /// Without a header: the last of the first lines that cannot be meant as a contact.
 pub fn title_lines(sample: &Sample<'_>, columns: &Columns) -> usize {
-    let data = sample.data(0);
+    let data = data(&sample.lines, 0);
     let is_title = |line: &&Line| {
         let is_id = |at: &usize| {
             data.iter().any(|row| {

@@ -1,7 +1,7 @@
 use linkcast_network::{Clock, Contact, Network, Zones};
 
-use super::Reason;
 use super::number::{self, NANOS};
+use super::{Groups, Reason};
 use crate::limits;
 
 /// Where every row of a file went: `read = kept + merged + loops + filtered`.
@@ -40,6 +40,10 @@ pub struct Recording {
     pub contacts: Vec<Contact>,
     /// For intervals, the end of each contact.
     pub ends: Vec<i64>,
+    /// Whether those ends are the last moments in contact, and not the first ones apart.
+    pub has_closed_ends: bool,
+    /// Who belongs to which group, if that was given.
+    pub groups: Groups,
     /// For predictions, the score of each contact.
     pub scores: Vec<Score>,
     /// The meaning of the times.
@@ -68,6 +72,20 @@ impl Recording {
             clock: *network.clock(),
             rows,
             ..Self::default()
+        }
+    }
+
+    /// Lets the intervals at these places last as long as any contact is known to.
+    pub(super) fn run_to_the_end(&mut self, open: &[usize]) {
+        if !open.is_empty() {
+            let starts =
+                self.contacts.iter().map(|contact| contact.time + i64::from(!self.has_closed_ends));
+            let end = starts.chain(self.ends.iter().copied()).max().unwrap_or(0);
+            open.iter().for_each(|&at| self.ends[at] = end);
+            self.notes.push(format!(
+                "{} intervals have no end, and run to the end of the data",
+                open.len()
+            ));
         }
     }
 

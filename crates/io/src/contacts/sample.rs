@@ -2,7 +2,7 @@
 
 use super::fields::{Delimiter, Splitter};
 use super::lines::first_line;
-use super::{Reason, number, time};
+use super::{Reason, datetime, number, time};
 use crate::error::quoted;
 use linkcast_tables::spreadsheet;
 
@@ -18,6 +18,12 @@ pub struct Line {
     pub fields: Vec<Vec<u8>>,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Part {
+    Date,
+    Clock,
+}
+
 impl Line {
     pub fn get(&self, at: usize) -> &[u8] {
         self.fields.get(at).map_or(&[], Vec::as_slice)
@@ -27,6 +33,15 @@ impl Line {
         !self.is_comment
             && self.fields.len() >= 3
             && self.fields.iter().any(|f| time::any_reading(f).is_some())
+    }
+
+    /// A date alone, a clock time alone, or neither.
+    pub fn part_of_a_moment(&self, at: usize) -> Option<Part> {
+        let moment = time::ORDERS.iter().find_map(|&order| datetime::parse(self.get(at), order))?;
+        let is_midnight = (moment.nanos + i128::from(moment.offset.unwrap_or(0)) * number::NANOS)
+            % datetime::DAY
+            == 0;
+        if moment.has_date { is_midnight.then_some(Part::Date) } else { Some(Part::Clock) }
     }
 
     pub fn shown(&self) -> String {
@@ -59,7 +74,7 @@ pub struct Sample<'a> {
 }
 
 impl<'a> Sample<'a> {
-    pub fn new(mut head: &'a [u8]) -> Reason<Self> {
+    pub fn new(mut head: &'a [u8], delimiter: Option<Delimiter>) -> Reason<Self> {
         if head[..head.len().min(4096)].contains(&0) {
             return Err("this is not text in UTF-8; if it is UTF-16 without a byte-order mark, add --encoding utf-16le".into());
         }
@@ -78,7 +93,11 @@ impl<'a> Sample<'a> {
         let leading =
             content.last().ok_or("the file has no rows; it should have one contact per line")?.0
                 + 1;
-        let delimiter = choose_delimiter(&content.iter().map(|text| text.1.1).collect::<Vec<_>>())?;
+        let lines: Vec<&[u8]> = content.iter().map(|text| text.1.1).collect();
+        let delimiter = delimiter.map_or_else(
+            || choose_delimiter(&lines, true).or_else(|_| choose_delimiter(&lines, false)),
+            Ok,
+        )?;
         let mut sample = Self {
             texts,
             delimiter,
@@ -104,11 +123,6 @@ impl<'a> Sample<'a> {
         self.lines = chosen.map(split).collect();
     }
 
-    /// The lines after `header` that could be contacts.
-    pub fn data(&self, header: usize) -> Vec<&Line> {
-        self.lines.iter().filter(|line| line.number > header && line.could_be_data()).collect()
-    }
-
     /// Whether dates with clock times may need their blanks mended.
     pub fn has_clock_times(&self) -> bool {
         self.lines
@@ -117,7 +131,8 @@ impl<'a> Sample<'a> {
     }
 }
 
-fn choose_delimiter(lines: &[&[u8]]) -> Reason<Delimiter> {
+/// With `needs_time`, one that only splits a list within a field, as in `0,a,b,"x;y;z"`, is passed over.
+fn choose_delimiter(lines: &[&[u8]], needs_time: bool) -> Reason<Delimiter> {
     let rows = Delimiter::ALL.map(|delimiter| {
         if let Delimiter::Byte(byte) = delimiter
             && !lines.iter().any(|line| line.contains(&byte))
@@ -134,7 +149,13 @@ fn choose_delimiter(lines: &[&[u8]]) -> Reason<Delimiter> {
         };
         let fits = |line: &&&[u8]| {
             splitter.split(line).is_some_and(|fields| {
-                fields.len() >= 3 && !(0..3).any(|at| is_pair(fields.get(at)))
+                let has_time =
+                    || (0..fields.len()).any(|at| time::any_reading(fields.get(at)).is_some());
+                let has_stray_quote =
+                    || fields.get(0).iter().filter(|&&byte| byte == b'"').count() == 1;
+                fields.len() >= 3
+                    && !(0..3).any(|at| is_pair(fields.get(at)))
+                    && (!needs_time || (has_time() && !has_stray_quote()))
             })
         };
         lines.iter().filter(fits).count()
@@ -158,4 +179,16 @@ pub fn usual_width(data: &[&Line]) -> usize {
     let mut widths: Vec<usize> = data.iter().map(|line| line.fields.len()).collect();
     widths.sort_unstable();
     widths.get(widths.len().saturating_sub(1) / 2).copied().unwrap_or(0)
+}
+
+/// The lines after `header` that could be contacts.
+pub fn data(lines: &[Line], header: usize) -> Vec<&Line> {
+    lines.iter().filter(|line| line.number > header && line.could_be_data()).collect()
+}
+
+/// The only column that holds this part of a moment in every line.
+pub fn column_of(part: Part, data: &[&Line]) -> Option<usize> {
+    let mut found = (0..usual_width(data))
+        .filter(|&at| data.iter().all(|line| line.part_of_a_moment(at) == Some(part)));
+    found.next().filter(|_| found.next().is_none())
 }

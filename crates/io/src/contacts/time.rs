@@ -4,11 +4,12 @@ use linkcast_network::{Clock, Notation};
 
 use super::datetime::{self, Moment};
 use super::number::{self, NANOS};
+use super::value::Value;
 use super::{DateOrder, DecimalMark, ReadOptions, Reason};
 use crate::error::quoted;
 
 /// The `--time-unit` of a spreadsheet's serial dates.
-const SERIAL_UNIT: &str = "excel";
+pub const SERIAL_UNIT: &str = "excel";
 /// The serial dates of 1970 and of 2100.
 pub const SERIALS: std::ops::Range<i64> = 25_569..73_051;
 const MARKS: [DecimalMark; 2] = [DecimalMark::Point, DecimalMark::Comma];
@@ -30,6 +31,7 @@ pub fn any_reading(text: &[u8]) -> Option<(f64, bool)> {
 }
 
 /// Reads the times of one file, which must all be written alike.
+#[derive(Clone, Copy)]
 pub enum TimeFormat {
     Number(DecimalMark),
     /// A spreadsheet's days since 1900.
@@ -114,40 +116,48 @@ impl TimeFormat {
         Ok(Self::Moment { order, is_order_open, has_date, has_offset })
     }
 
-    /// The time in billionths of its unit, and its offset from UTC.
-    pub fn read(&self, text: &[u8]) -> Reason<(i128, Option<i32>)> {
-        let problem = |what: &str| Err(format!("the time {} {what}", quoted(text)));
-        if text.is_empty() {
-            return Err("the row has no time; fill it in or delete the row".into());
-        }
-        match *self {
-            Self::Number(_) if number::is_abbreviated(text) => problem(
+    /// The time in billionths of its unit.
+    pub fn read(&self, value: Value<'_>) -> Reason<Moment> {
+        let problem = |what: &str| Err(format!("the time {} {what}", value.quoted()));
+        match (*self, value) {
+            (_, Value::Text(b"")) => {
+                Err("the row has no time; fill it in or delete the row".into())
+            }
+            (Self::Moment { .. }, Value::Moment(moment)) => Ok(moment),
+            (Self::Number(_), Value::Length(nanos)) => Ok(Moment::undated(nanos)),
+            (Self::Number(_), Value::Whole(whole)) => {
+                Ok(Moment::undated(whole.clamp(-NANOS * NANOS * 10, NANOS * NANOS * 10) * NANOS))
+            }
+            (Self::Number(_), Value::Text(text)) if number::is_abbreviated(text) => problem(
                 "has lost digits in a spreadsheet; format the column as whole numbers and export it again",
             ),
-            Self::Number(mark) => match number::with_mark(text, mark) {
-                Some(nanos) => Ok((nanos, None)),
+            (Self::Number(mark), _) => match number::with_mark(&value.text(), mark) {
+                Some(nanos) => Ok(Moment::undated(nanos)),
                 None => problem(
                     "is not a number (times are all numbers, or all like 2024-03-04 09:01:00); correct it, or check --columns",
                 ),
             },
-            Self::Serial(mark) => {
-                let days = Self::Number(mark).read(text)?.0;
+            (Self::Serial(mark), _) => {
+                let days =
+                    Self::Number(mark).read(value)?.nanos.clamp(-NANOS * NANOS, NANOS * NANOS);
                 // A day's decimals cannot hold seconds exactly, so the noise is rounded away.
                 let grain = if number::decimals(days) < 8 { NANOS } else { NANOS / 1000 };
                 let nanos = (days - i128::from(SERIALS.start) * NANOS) * 86_400;
-                Ok(((nanos + grain / 2).div_euclid(grain) * grain, None))
+                Ok(Moment {
+                    nanos: (nanos + grain / 2).div_euclid(grain) * grain,
+                    offset: None,
+                    has_date: true,
+                })
             }
-            Self::Moment { is_order_open: true, .. } if depends_on_order(text) => {
+            (Self::Moment { is_order_open: true, .. }, _) if depends_on_order(&value.text()) => {
                 problem(ORDER_MATTERS)
             }
-            Self::Moment { order, has_date, has_offset, .. } => {
-                match datetime::parse(text, order) {
+            (Self::Moment { order, has_date, has_offset, .. }, _) => {
+                match datetime::parse(&value.text(), order) {
                     Some(Moment { offset, .. }) if offset.is_some() != has_offset => problem(
                         "differs from the others in having a UTC offset; give all times one, or none",
                     ),
-                    Some(moment) if moment.has_date == has_date => {
-                        Ok((moment.nanos, moment.offset))
-                    }
+                    Some(moment) if moment.has_date == has_date => Ok(moment),
                     _ => problem(
                         "is not a date-time like the other times; correct it, or check --columns and --date-order",
                     ),
@@ -155,20 +165,23 @@ impl TimeFormat {
             }
         }
     }
+
+    /// Whether it gives dates.
+    pub fn is_dated(self) -> bool {
+        matches!(self, Self::Serial(_) | Self::Moment { has_date: true, .. })
+    }
 }
 
 /// Writes a time in ticks as the source wrote its times: as a number, or in ISO 8601.
 pub fn format_time(ticks: i64, clock: &Clock) -> String {
     let per_unit = clock.ticks_per_unit();
-    if let Notation::DateTime(offset) = clock.notation
-        && let Ok(moment) =
-            jiff::Timestamp::from_nanosecond(i128::from(ticks) * (NANOS / i128::from(per_unit)))
-        && let Ok(zone) = jiff::tz::Offset::from_seconds(offset.unwrap_or(0))
-    {
-        return match offset {
-            Some(_) => moment.display_with_offset(zone).to_string(),
-            None => zone.to_datetime(moment).to_string(),
-        };
+    if let Notation::DateTime(offset) = clock.notation {
+        return Moment {
+            nanos: i128::from(ticks) * (NANOS / i128::from(per_unit)),
+            offset,
+            has_date: true,
+        }
+        .to_string();
     }
     let (sign, size) = (if ticks < 0 { "-" } else { "" }, ticks.abs());
     let text =

@@ -2,10 +2,10 @@
 
 use linkcast_network::Notation;
 
-use super::time::{SERIALS, TimeFormat};
-use super::{Reason, Recording};
-use crate::Duration;
-use crate::error::quoted;
+use super::Recording;
+use super::number::NANOS;
+use super::time::SERIALS;
+use super::timing::Timing;
 
 /// As seconds since 1970, a number above this would lie beyond the year 5000.
 const TOO_LARGE_FOR_SECONDS: i64 = 100_000_000_000;
@@ -13,43 +13,24 @@ const TOO_LARGE_FOR_SECONDS: i64 = 100_000_000_000;
 const SERIAL_DECIMALS: u32 = 5;
 const SERIAL_SPAN: i64 = 2000;
 
-impl TimeFormat {
-    /// Gives the recording's clock its notation and unit, from the `unit` named for it, if any.
-    pub fn set_clock(
-        &self,
-        recording: &mut Recording,
-        unit: Option<&str>,
-        offset: Option<i32>,
-    ) -> Reason<()> {
-        match (self, unit) {
-            (Self::Moment { has_date: false, .. }, _) => {
-                let day = 86_400 * recording.clock.ticks_per_unit();
-                if recording.contacts.iter().all(|contact| contact.time < day) {
-                    recording.notes.push("the times have no date, so all are taken as one day, in seconds since midnight".into());
-                }
+impl Timing {
+    /// Gives the recording's clock its notation and unit.
+    pub fn set_clock(&self, recording: &mut Recording, offset: Option<i32>) {
+        if self.day_format.unwrap_or(self.format).is_dated() {
+            recording.clock.notation = Notation::DateTime(offset);
+        } else if !self.is_numeric() {
+            let day = 86_400 * recording.clock.ticks_per_unit();
+            if self.day_format.is_none()
+                && recording.contacts.iter().all(|contact| contact.time < day)
+            {
+                recording.notes.push("the times have no date, so all are taken as one day, in seconds since midnight".into());
             }
-            (Self::Moment { .. } | Self::Serial(_), _) => {
-                recording.clock.notation = Notation::DateTime(offset)
-            }
-            (Self::Number(_), Some(unit)) => {
-                let spelled = if unit.starts_with(char::is_alphabetic) {
-                    format!("1{unit}")
-                } else {
-                    unit.into()
-                };
-                let length: Duration = spelled.parse().map_err(|_| {
-                    format!("--time-unit {} is none of ns, us, ms, s, min, h, d, excel or a length such as 20s", quoted(unit))
-                })?;
-                recording.clock.unit_seconds = Some(length.seconds());
-            }
-            (Self::Number(_), None) => {
-                if let Some(doubt) = doubt_about_seconds(recording) {
-                    recording.clock.unit_seconds = None;
-                    recording.notes.push(doubt.into());
-                }
-            }
+        } else if let Some(nanos) = self.unit {
+            recording.clock.unit_seconds = Some(nanos as f64 / NANOS as f64);
+        } else if let Some(doubt) = doubt_about_seconds(recording) {
+            recording.clock.unit_seconds = None;
+            recording.notes.push(doubt.into());
         }
-        Ok(())
     }
 }
 

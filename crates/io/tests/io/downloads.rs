@@ -10,6 +10,8 @@ use tempfile::TempDir;
 
 use crate::{gzip, tar_gz, zip};
 
+/// In a reply of text, the server waits here.
+const PAUSE: u8 = b'~';
 const ROWS: &str = "0 1 2\n20 2 3\n";
 
 fn reply(status: &str, announced: usize, body: &[u8]) -> Vec<u8> {
@@ -38,13 +40,25 @@ fn serve(replies: Vec<Vec<u8>>) -> String {
                 .take_while(|line| !line.is_empty())
                 .for_each(drop);
             std::thread::sleep(Duration::from_secs(if reply.is_empty() { 3 } else { 0 }));
-            _ = stream.write_all(&reply);
+            for (at, part) in reply.split(|&byte| byte == PAUSE && reply.is_ascii()).enumerate() {
+                std::thread::sleep(Duration::from_millis(if at > 0 { 700 } else { 0 }));
+                _ = stream.write_all(part);
+            }
         }
     });
     url
 }
 
 fn obtain(replies: Vec<Vec<u8>>, member: Option<&str>, folder: &TempDir) -> Result<usize, String> {
+    obtain_with(replies, Vec::new(), member, folder)
+}
+
+fn obtain_with(
+    replies: Vec<Vec<u8>>,
+    also_at: Vec<String>,
+    member: Option<&str>,
+    folder: &TempDir,
+) -> Result<usize, String> {
     let attempts = replies.len() as u32;
     let entry = CatalogEntry {
         name: "Toy".into(),
@@ -53,6 +67,7 @@ fn obtain(replies: Vec<Vec<u8>>, member: Option<&str>, folder: &TempDir) -> Resu
         also_named: Vec::new(),
         columns: "t,i,j".into(),
         digest: digest(&Network::from_rows([(20, 3, 2), (0, 2, 1)])),
+        first_time: Some(0),
         contact: String::new(),
         place: String::new(),
         hour_at_zero: 0.0,
@@ -64,6 +79,7 @@ fn obtain(replies: Vec<Vec<u8>>, member: Option<&str>, folder: &TempDir) -> Resu
     let locations = Locations {
         data: folder.path().join("data"),
         mirrors: vec![folder.path().into()],
+        also_at,
         downloader: (attempts > 0).then_some(downloader),
     };
     entry
@@ -145,4 +161,43 @@ fn a_mirror_serves_only_the_right_contacts() {
     assert_eq!(obtain(Vec::new(), None, &folder), Ok(2));
     std::fs::write(folder.path().join("set.bin"), "0 1 2\n").unwrap();
     assert!(obtain(Vec::new(), None, &folder).unwrap_err().contains("other contacts"));
+}
+
+#[test]
+fn a_slow_body_finishes_and_a_stalled_one_is_given_up() {
+    let slowly = |body: &str| {
+        obtain(vec![reply("200 OK", ROWS.len(), body.as_bytes())], None, &TempDir::new().unwrap())
+    };
+    assert_eq!(slowly("0 ~1 ~2\n~20 ~2 3\n"), Ok(2));
+    assert!(
+        obtain(
+            vec![[reply("200 OK", ROWS.len(), b"0 1"), b"~~~~~".into()].concat()],
+            None,
+            &TempDir::new().unwrap()
+        )
+        .unwrap_err()
+        .contains("nothing came")
+    );
+}
+
+#[test]
+fn a_request_to_wait_is_honoured() {
+    let (began, busy) =
+        (std::time::Instant::now(), reply("429 Too Many Requests\r\nRetry-After: 1", 0, b""));
+    assert_eq!(obtain(vec![busy, ok(ROWS.as_bytes())], None, &TempDir::new().unwrap()), Ok(2));
+    assert!(began.elapsed() >= Duration::from_secs(1));
+}
+
+#[test]
+fn another_address_serves_when_the_publisher_is_down() {
+    let other = serve(vec![ok(ROWS.as_bytes())]).replace("set.bin", "");
+    assert_eq!(
+        obtain_with(vec![reply("503 Down", 0, b"")], vec![other], None, &TempDir::new().unwrap()),
+        Ok(2)
+    );
+}
+
+#[test]
+fn a_copy_may_count_from_another_origin() {
+    assert_eq!(obtain(vec![ok(b"500 1 2\n520 2 3\n")], None, &TempDir::new().unwrap()), Ok(2));
 }

@@ -1,7 +1,5 @@
 //! Files that once read wrongly without a word.
 
-use std::io::Write;
-
 use linkcast_io::{Binning, Loaded, ReadOptions, Recording, Source, format_time};
 
 fn load(bytes: impl AsRef<[u8]>, bin: Option<&str>) -> Result<Loaded, String> {
@@ -63,23 +61,5 @@ fn weekday_names_and_both_forms_of_an_accent_read_as_plain_ones() {
 fn measurements_and_sensors_are_no_people() {
     for text in ["time,person_b,rssi\n0,a,-60\n20,b,-71", "time,kind,peer\n0,BLE,a\n20,BLE,b"] {
         assert!(load(text, None).unwrap_err().contains("would become a person"));
-    }
-}
-
-#[test]
-fn a_flipped_bit_in_a_packed_archive_never_gives_other_contacts() {
-    let text: String =
-        (0..400).map(|row| format!("{} p{} q{}\n", row * 20, row % 7, row % 11)).collect();
-    let (mut archive, mut header) = (tar::Builder::new(Vec::new()), tar::Header::new_gnu());
-    header.set_size(text.len() as u64);
-    archive.append_data(&mut header, "licensed_nurses.csv", text.as_bytes()).unwrap();
-    let mut packer = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::default());
-    packer.write_all(&archive.into_inner().unwrap()).unwrap();
-    let packed = packer.finish().unwrap();
-    let right = rows(&load(&packed, None).unwrap());
-    for at in (0..packed.len()).step_by(5) {
-        let mut flipped = packed.clone();
-        flipped[at] ^= 1 << (at % 8);
-        assert!(load(flipped, None).ok().is_none_or(|loaded| rows(&loaded) == right), "byte {at}");
     }
 }

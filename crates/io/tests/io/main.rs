@@ -2,9 +2,12 @@
 
 mod cases;
 mod downloads;
+mod frames;
+mod groups;
 mod logs;
 mod packing;
 mod robustness;
+mod shapes;
 mod spellings;
 mod writing;
 

@@ -1,4 +1,5 @@
-use polars::prelude::*;
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
 use serde_json::json;
 
 use crate::{assert_refused, gzip, listed, read, tar_gz, zip};
@@ -36,19 +37,29 @@ fn a_cut_off_archive_is_never_read_in_part() {
 }
 
 #[test]
-fn parquet_keeps_its_types() {
-    let moments = Column::new("time".into(), [1_700_000_000_000_i64, 1_700_000_020_500])
-        .cast(&DataType::Datetime(TimeUnit::Milliseconds, None));
-    let columns = vec![
-        Column::new("source".into(), ["007", "#a,b"]),
-        Column::new("target".into(), [7_u8, 8]),
-        moments.unwrap(),
-    ];
-    let mut bytes = Vec::new();
-    ParquetWriter::new(&mut bytes).finish(&mut DataFrame::new(2, columns).unwrap()).unwrap();
-    assert_eq!(
-        listed(&read(&bytes, json!({})).unwrap()),
-        "2023-11-14T22:13:20 007 7 / 2023-11-14T22:13:40.5 #a,b 8"
-    );
-    assert_refused(read(&bytes[..bytes.len() - 9], json!({})), &["cut off or damaged"]);
+fn a_password_is_named() {
+    let mut bytes = zip(&[("rows", TEXT)]);
+    // The flag of encryption, in the member's header and in the directory.
+    let directory = bytes.windows(4).position(|mark| mark == b"PK\x01\x02").unwrap();
+    [6, directory + 8].into_iter().for_each(|at| bytes[at] |= 1);
+    assert_refused(read(bytes, json!({})), &["password"]);
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::with_cases(600) })]
+
+    #[test]
+    fn a_flipped_bit_gives_an_error_or_the_right_contacts(container in 0..4_usize, place: prop::sample::Index, bit in 0..8) {
+        let text: String = (0..60).map(|row| format!("{} p{} q{}\n", row * 20, row % 7, row % 11)).collect();
+        let mut bytes = match container {
+            0 => gzip(text.as_bytes()),
+            1 => zip(&[("rows", &text)]),
+            2 => tar_gz(&[("licensed_nurses.csv", &text)]),
+            _ => gzip(&zip(&[("rows", &text)])),
+        };
+        let (right, at) = (listed(&read(&bytes, json!({})).unwrap()), place.index(bytes.len()));
+        bytes[at] ^= 1_u8 << bit;
+        let found = read(bytes, json!({})).map(|loaded| listed(&loaded));
+        prop_assert!(found.ok().is_none_or(|found| found == right));
+    }
 }

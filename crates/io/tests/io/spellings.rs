@@ -110,7 +110,7 @@ fn what_is_ambiguous_is_refused_with_the_way_out() {
         ("1 2 3\n2 3 1\n3 1 2", &["--columns i,j,t or --columns t,i,j"][..]),
         ("01/02/2024 09:00,a,b\n02/02/2024 09:00,a,b", &["line 1", "--date-order"]),
         ("t;i;j\n980;a;b\n1.020;a;b", &["line 3", "--decimal"]),
-        ("day,time,i,j\n1,10,a,b\n1,30,a,b\n2,20,a,b", &["line 3", "another day"]),
+        ("day,time,i,j\n1,10,a,b\n1,90000,a,b\n2,20,a,b", &["line 3", "time of day"]),
         ("980 a b\n1.020 a b", &["line 2", "--decimal"]),
         ("0 a b,x\n20 b c,y", &["line 1", "one separator"]),
         ("t,i,j\n0,5,a,b", &["line 2", "4 fields"]),
@@ -120,7 +120,7 @@ fn what_is_ambiguous_is_refused_with_the_way_out() {
         ("t,i,j\n0,7,8\n20,8,7.0", &["line 3", "`7.0`"]),
         ("t,i,j\n1.38598E+09,a,b", &["line 2", "spreadsheet"]),
         ("i,j,t\na,b,0\n#7,b,20", &["line 3", "`#7`"]),
-        ("day,time,i,j\nMon,09:00,a,b\nTue,09:00,a,b", &["line 2", "`Mon 09:00`"]),
+        ("day,time,i,j\nMon,09:00,a,b\nTue,09:00,a,b", &["line 2", "the day `Mon`"]),
     ] {
         assert_refused(read(text, json!({})), hints);
     }

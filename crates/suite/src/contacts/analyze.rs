@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use anyhow::{Result, bail};
 use linkcast_engine::{Cache, Data, Description, Origin, Outcome, Quiet, Watch};
+use linkcast_forecast::{Calendar, Past};
 use linkcast_io::{Duration, ReadOptions};
 use linkcast_spec::{Override, Plan, SpecSource};
 use serde::Serialize;
@@ -13,6 +14,8 @@ use super::Contacts;
 use crate::{Publication, Request, Run, Workspace};
 
 const BY_THE_CLOCK: &str = include_str!("analyze/by-the-clock.toml");
+const WEEK: &str = include_str!("analyze/week.toml");
+const GROUPS: &str = include_str!("analyze/groups.toml");
 const NEXT_STEP: &str = include_str!("analyze/next-step.toml");
 const LONG_TERM: &str = include_str!("analyze/long-term.toml");
 const SPEC_NAME: &str = "spec.toml";
@@ -41,6 +44,8 @@ struct Extent {
     has_rollouts: bool,
     /// Whether it covers more than a day, in steps that tell hours apart.
     has_days: bool,
+    has_weeks: bool,
+    has_groups: bool,
 }
 
 /// What goes before the template.
@@ -72,6 +77,10 @@ impl Extent {
                 network.snapshots().contact_count() > LARGE_CONTACTS
                     || network.link_count() > LARGE_LINKS
             }),
+            has_weeks: binnings.iter().all(|data| {
+                Calendar::of(&Past::whole(&data.network, &data.zones)).knows_the_week()
+            }),
+            has_groups: binnings.iter().all(|data| !data.groups.is_empty()),
             has_rollouts: networks().all(|network| network.step_count() >= STEPS_FOR_ROLLOUTS),
             has_days: networks().all(|network| {
                 network.clock().day().is_some_and(|day| {
@@ -114,8 +123,13 @@ impl Extent {
             protocol: ["paper", "past-only"],
             datasets: [dataset],
         })?;
-        let parts =
-            [(BY_THE_CLOCK, self.has_days), (NEXT_STEP, true), (LONG_TERM, self.has_rollouts)];
+        let parts = [
+            (BY_THE_CLOCK, self.has_days),
+            (WEEK, self.has_days && self.has_weeks),
+            (GROUPS, self.has_groups),
+            (NEXT_STEP, true),
+            (LONG_TERM, self.has_rollouts),
+        ];
         for line in parts.into_iter().filter(|&(_, suits)| suits).flat_map(|(part, _)| part.lines())
         {
             if !(self.is_large && line.ends_with(" #costly")) {
@@ -142,8 +156,14 @@ impl Contacts {
             Plan::new(std::slice::from_ref(spec), overrides, &workspace.resources)
         };
         // Overrides can change the binning, and with it what the data allows.
-        let whole = Extent { is_large: false, has_rollouts: true, has_days: true }
-            .spec(&self.dataset.description)?;
+        let whole = Extent {
+            is_large: false,
+            has_rollouts: true,
+            has_days: true,
+            has_weeks: true,
+            has_groups: !self.data.groups.is_empty(),
+        }
+        .spec(&self.dataset.description)?;
         let cases = plan(&whole)?.experiments.into_iter().flat_map(|experiment| experiment.cases);
         let binned = cases
             .map(|case| case.dataset.binned(&case.binning, Some(&workspace.locations), &Quiet));

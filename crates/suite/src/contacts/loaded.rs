@@ -44,7 +44,11 @@ impl Contacts {
         let recording = Recording::read(&source, &options)?;
         let path = match &source {
             Source::Path(path) => std::path::absolute(path)?,
-            Source::Bytes { .. } => "-".into(),
+            Source::Bytes { .. } | Source::Frame(_) => "-".into(),
+        };
+        let options = ReadOptions {
+            groups_file: options.groups_file.as_ref().map(std::path::absolute).transpose()?,
+            ..options
         };
         let name = Description::name_of(Path::new(&source.to_string()));
         let description =

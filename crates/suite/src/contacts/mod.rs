@@ -2,6 +2,7 @@
 //! outside models on them.
 
 mod analyze;
+mod binning;
 mod forecast;
 mod inspect;
 mod loaded;

@@ -1,11 +1,12 @@
 //! Forecasts by the clock from earlier moments, beside repeating the past.
 
+mod by_step;
 mod rows;
 
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
-use linkcast_forecast::backtest::{Trial, cuts};
+use linkcast_forecast::backtest::{Setup, Trial, cuts};
 use linkcast_forecast::{Calendar, Past};
 use linkcast_io::{Duration, format_time, parse_time};
 use linkcast_tables::Cell;
@@ -14,16 +15,17 @@ use serde::Serialize;
 use crate::kind::{Pending, Procedure, Sheets};
 use crate::queue::{Requests, Ticket};
 use crate::task::{Running, Task};
-use crate::{Data, Kind, Layout, Reader, UsualFigure, spoken};
+use crate::{Contender, Data, Kind, Layout, Models, Reader, UsualFigure, spoken};
+use by_step::ByStep;
 
 /// Forecasts by the clock from earlier moments, beside repeating the past.
 pub static BACKTEST: Kind = Kind {
     name: "backtest",
     summary: "Forecasts by the clock from earlier moments, beside repeating the past.",
-    has_models: false,
-    has_strategies: false,
+    models: Models::Optional,
+    has_strategies: true,
     figure: UsualFigure::Comparison(&[&rows::VOLUME_ERROR, &rows::BRIER]),
-    prepare: |settings, _| Arc::new(Backtest::read(settings)),
+    prepare: |settings, contenders| Arc::new(Backtest::read(settings, contenders)),
 };
 
 struct Backtest {
@@ -32,6 +34,8 @@ struct Backtest {
     members: usize,
     transmission: f64,
     seed: u64,
+    contenders: Arc<[Contender]>,
+    by_step: Vec<ByStep>,
 }
 
 enum Moments {
@@ -41,15 +45,14 @@ enum Moments {
 
 #[derive(Serialize)]
 struct FromCut {
-    cut: i64,
-    ahead: i64,
-    members: usize,
-    transmission: f64,
-    seed: u64,
+    setup: Setup,
+    by_step: Vec<ByStep>,
+    /// Of what outside models read for this data set.
+    digests: Vec<String>,
 }
 
 impl Backtest {
-    fn read(settings: &mut Reader<'_>) -> Self {
+    fn read(settings: &mut Reader<'_>, contenders: Arc<[Contender]>) -> Self {
         let moments = settings.cut().map_or_else(
             || Moments::Spaced { count: settings.cuts(), day_share: settings.day_share() },
             Moments::Given,
@@ -60,6 +63,8 @@ impl Backtest {
             members: settings.members(),
             transmission: settings.transmission(),
             seed: settings.seed(),
+            by_step: ByStep::all(settings, &contenders),
+            contenders,
         }
     }
 }
@@ -99,11 +104,25 @@ impl Procedure for Backtest {
             }
         };
         let Self { members, transmission, seed, .. } = *self;
+        let digests = self
+            .contenders
+            .iter()
+            .map(|contender| contender.predictor.digest_on(&data.description));
+        let (digests, by_step) = (digests.collect::<Result<Vec<_>>>()?, &self.by_step);
         let trials = moments
             .into_iter()
-            .map(|cut| requests.add(FromCut { cut, ahead, members, transmission, seed }, None))
+            .map(|cut| {
+                requests.add(
+                    FromCut {
+                        setup: Setup { cut, ahead, members, transmission, seed },
+                        by_step: by_step.clone(),
+                        digests: digests.clone(),
+                    },
+                    None,
+                )
+            })
             .collect();
-        Ok(Box::new(Queued { data, trials }))
+        Ok(Box::new(Queued { data, trials, contenders: self.contenders.clone() }))
     }
 }
 
@@ -111,30 +130,31 @@ impl Task for FromCut {
     type Output = Trial;
 
     fn describe(&self) -> String {
-        format!("forecast from tick {}", self.cut)
+        format!("forecast from tick {}", self.setup.cut)
     }
 
     fn cost(&self, data: &Data) -> f64 {
         data.cost_of_a_pass() * 20.0
     }
 
+    fn is_serial(&self) -> bool {
+        self.by_step.iter().any(|model| model.predictor.built_in().is_none())
+    }
+
     fn run(&self, data: &Data, running: &Running<'_>) -> Result<Trial> {
         running.tick(1)?;
-        let Self { cut, ahead, members, transmission, seed } = *self;
-        Ok(Trial::at(
-            &Past::whole(&data.network, &data.zones),
-            cut,
-            ahead,
-            members,
-            transmission,
-            seed,
-        ))
+        let (setup, mut others) = (self.setup, Vec::new());
+        for model in &self.by_step {
+            others.extend(model.forecast(data, &setup, running.runner.watch)?);
+        }
+        Ok(Trial::at(&Past::whole(&data.network, &data.zones), setup, others))
     }
 }
 
 struct Queued {
     data: Arc<Data>,
     trials: Vec<Ticket<FromCut>>,
+    contenders: Arc<[Contender]>,
 }
 
 impl Pending for Queued {
@@ -144,7 +164,7 @@ impl Pending for Queued {
                 &[],
                 "there is no backtest, which needs a day of contacts and then the whole horizon",
             ),
-            Some(trials) => rows::add(trials, self.data.network.clock(), sheets),
+            Some(trials) => rows::add(trials, &self.contenders, self.data.network.clock(), sheets),
             None => {}
         }
     }

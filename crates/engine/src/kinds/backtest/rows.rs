@@ -3,12 +3,12 @@ use linkcast_io::format_time;
 use linkcast_network::Clock;
 use linkcast_tables::{Key, Measure};
 
-use crate::Layout;
 use crate::data::minutes;
 use crate::kind::Sheets;
 use crate::kinds::long_term::REAL;
 use crate::kinds::long_term::measures::{REACH, REAL_REACH, SPREAD_ERROR};
 use crate::kinds::rhythm::{DEGREE, DURATION, NOVELTY, SHARE};
+use crate::{Contender, Layout};
 
 const VOLUME: &str = "_volume";
 const RELIABILITY: &str = "_reliability";
@@ -17,7 +17,7 @@ const DEGREES: &str = "_degrees";
 
 pub static VOLUME_ERROR: Measure = Measure::new("volume_error", "Error by the hour", "The error in each hour's number of contacts, summed, as a share of the real total. For an ensemble it is the continuous ranked probability score.").lower_is_better();
 pub static BRIER: Measure = Measure::new("brier", "Brier score", "The squared error in whether each pair meets, from the share of members in which it does. Forecasting no meeting at all gives 1.").lower_is_better();
-static PAIR_PRECISION: Measure = Measure::new("pair_precision", "Precision of pairs", "The average precision of the pairs' probabilities; for repeating the past, of their past contacts.").higher_is_better();
+static PAIR_PRECISION: Measure = Measure::new("pair_precision", "Precision of pairs", "The average precision of the pairs' probabilities; for repeating the past, of their past contacts; for a model, of its forecast ones.").higher_is_better();
 static MISSED: Measure = Measure::new(
     "missed",
     "Totals missed",
@@ -86,17 +86,22 @@ fn mean(values: impl Iterator<Item = f64>) -> f64 {
     defined.iter().sum::<f64>() / defined.len() as f64
 }
 
-pub fn add(trials: &[&Trial], clock: &Clock, sheets: &mut Sheets<'_>) {
+pub fn add(trials: &[&Trial], contenders: &[Contender], clock: &Clock, sheets: &mut Sheets<'_>) {
+    let named = |strategy: &str| vec![Key::new("strategy", strategy)];
     let real: Vec<&[Summary]> =
         trials.iter().map(|trial| std::slice::from_ref(&trial.real)).collect();
-    add_details(REAL, trials, &real, clock, sheets);
-    let repeated: Vec<&Attempt> = trials.iter().map(|trial| &trial.repeated).collect();
-    for (strategy, attempts) in
-        [("replay", repeated), ("sampled", trials.iter().map(|trial| &trial.forecast).collect())]
-    {
-        add_main(strategy, trials, &attempts, clock, sheets);
+    add_details(&named(REAL), trials, &real, clock, sheets);
+    let of_models = contenders.iter().flat_map(|model| {
+        model.strategies.iter().map(|strategy| [model.keys(), named(strategy.name)].concat())
+    });
+    for (at, keys) in [named("replay"), named("sampled")].into_iter().chain(of_models).enumerate() {
+        let attempts = trials.iter().filter_map(|trial| {
+            [&trial.repeated, &trial.forecast].into_iter().chain(&trial.others).nth(at)
+        });
+        let attempts: Vec<&Attempt> = attempts.collect();
+        add_main(&keys, trials, &attempts, clock, sheets);
         add_details(
-            strategy,
+            &keys,
             trials,
             &Vec::from_iter(attempts.iter().map(|attempt| &attempt.members[..])),
             clock,
@@ -118,7 +123,7 @@ pub fn add(trials: &[&Trial], clock: &Clock, sheets: &mut Sheets<'_>) {
 }
 
 fn add_main(
-    strategy: &str,
+    keys: &[Key],
     trials: &[&Trial],
     attempts: &[&Attempt],
     clock: &Clock,
@@ -130,7 +135,7 @@ fn add_main(
     );
     let forecast: Vec<Summary> =
         attempts.iter().map(|attempt| Summary::mean_of(&attempt.members)).collect();
-    let mut row = sheets.row("", &[Key::new("strategy", strategy)]);
+    let mut row = sheets.row("", keys);
     row.set(&VOLUME_ERROR, scored(|attempt| attempt.scores.volume))
         .set(&BRIER, scored(|attempt| attempt.scores.brier))
         .set(&PAIR_PRECISION, scored(|attempt| attempt.precision))
@@ -155,13 +160,12 @@ fn add_main(
 
 /// `ensembles` has the members of each trial.
 fn add_details(
-    strategy: &str,
+    keys: &[Key],
     trials: &[&Trial],
     ensembles: &[&[Summary]],
     clock: &Clock,
     sheets: &mut Sheets<'_>,
 ) {
-    let keys = [Key::new("strategy", strategy)];
     for (trial, members) in
         trials.iter().zip(ensembles).filter(|_| sheets.wants(VOLUME)).collect::<Vec<_>>()
     {
@@ -171,7 +175,7 @@ fn add_details(
                 [f64::min, f64::max].map(|end| volumes().reduce(end).filter(|_| members.len() > 1));
             let hours = minutes(trial.period, clock) / 60.0 * (period as f64 + 0.5);
             sheets
-                .row(VOLUME, &keys)
+                .row(VOLUME, keys)
                 .key("cut_time", format_time(trial.cut, clock))
                 .key("hours_ahead", hours)
                 .set(&IN_PERIOD, mean(volumes()))
@@ -185,11 +189,11 @@ fn add_details(
         std::array::from_fn(|at| all().map(|summary| summary.degrees[at]).sum());
     crate::kinds::rhythm::add_classes(
         DURATIONS,
-        &keys,
+        keys,
         "minutes",
         minutes(trials[0].resolution, clock),
         &durations,
         sheets,
     );
-    crate::kinds::rhythm::add_classes(DEGREES, &keys, "partners", 1.0, &degrees, sheets);
+    crate::kinds::rhythm::add_classes(DEGREES, keys, "partners", 1.0, &degrees, sheets);
 }

@@ -15,7 +15,7 @@ use crate::evaluation::{Length, log_marks};
 use crate::fit::Tickets;
 use crate::kind::{Pending, Procedure};
 use crate::queue::Requests;
-use crate::{Contender, Kind, Layout, Reader, Sampling, Spread, UsualFigure, Viewpoint};
+use crate::{Contender, Kind, Layout, Models, Reader, Sampling, Spread, UsualFigure, Viewpoint};
 use rows::Queued;
 pub use rows::REAL;
 use task::{JaccardAtGaps, RollOut, Spreading};
@@ -24,7 +24,7 @@ use task::{JaccardAtGaps, RollOut, Spreading};
 pub static LONG_TERM: Kind = Kind {
     name: "long-term",
     summary: "Recall, inter-event times and spreading over a horizon.",
-    has_models: true,
+    models: Models::Needed,
     has_strategies: true,
     figure: UsualFigure::Comparison(&[&measures::RECALL, &measures::WEIGHTED_RECALL]),
     prepare: |settings, contenders| Arc::new(LongTerm::read(settings, contenders)),
@@ -110,6 +110,14 @@ impl Procedure for LongTerm {
             task,
         );
         let jaccard = requests.add(JaccardAtGaps(gaps.clone()), None);
-        Ok(Box::new(Queued { starts: steps.sampled, horizon, gaps, one_percent, jaccard, models }))
+        Ok(Box::new(Queued {
+            data: requests.data.clone(),
+            starts: steps.sampled,
+            horizon,
+            gaps,
+            one_percent,
+            jaccard,
+            models,
+        }))
     }
 }

@@ -6,7 +6,7 @@ use super::task::{Epidemics, JaccardAtGaps, RollOut, Rollouts, Trajectories};
 use crate::Layout;
 use crate::fit::Tickets;
 use crate::kind::{Pending, Sheets};
-use crate::kinds::memory::JACCARD;
+use crate::kinds::memory::{JACCARD, MINUTES_APART};
 use crate::queue::Ticket;
 use crate::search::CHOSEN_ALPHA;
 
@@ -47,17 +47,29 @@ pub fn layouts(forecasts_counts: bool) -> Vec<Layout> {
         .and([&BLOCKS, &RANGE, &CHOSEN_ALPHA]);
     let gaps =
         Layout::new(GAPS, &["strategy", "gap"], &[&GAP_SHARE, &RECALL, &WEIGHTED_RECALL, &JACCARD])
-            .and([&RECALL_DECAY, &WEIGHTED_RECALL_DECAY, &JACCARD_DECAY, &BLOCKS, &RANGE]);
+            .and([
+                &RECALL_DECAY,
+                &WEIGHTED_RECALL_DECAY,
+                &JACCARD_DECAY,
+                &BLOCKS,
+                &RANGE,
+                &MINUTES_APART,
+            ]);
     vec![
         main,
         gaps,
         Layout::new(INTER_EVENT, &["strategy", "inter_event_time"], &[&DENSITY]),
         Layout::new(GROUPS, &["strategy", "group", "scaled_time"], &[&SCALED_DENSITY]),
-        Layout::new(EPIDEMIC, &["strategy", "gap"], &[&reach_so_far(), &BLOCKS, &RANGE]),
+        Layout::new(
+            EPIDEMIC,
+            &["strategy", "gap"],
+            &[&reach_so_far(), &BLOCKS, &RANGE, &MINUTES_APART],
+        ),
     ]
 }
 
 pub struct Queued {
+    pub data: std::sync::Arc<crate::Data>,
     pub starts: Vec<usize>,
     pub horizon: usize,
     pub gaps: Vec<usize>,
@@ -185,6 +197,7 @@ impl Queued {
             sheets
                 .row(GAPS, keys)
                 .key("gap", gap)
+                .set(&MINUTES_APART, self.data.minutes_apart(gap))
                 .set(&GAP_SHARE, gap as f64 / self.one_percent as f64)
                 .set(&JACCARD, jaccard[at])
                 .set(&RECALL_DECAY, decay(first_recall, recall.mean()))
@@ -223,6 +236,7 @@ impl Queued {
                 sheets
                     .row(EPIDEMIC, keys)
                     .key("gap", gap(point + 1))
+                    .set(&MINUTES_APART, self.data.minutes_apart(gap(point + 1)))
                     .estimate(&reach_so_far(), reach);
             }
         }

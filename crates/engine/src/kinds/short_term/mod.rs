@@ -14,7 +14,7 @@ use crate::fit::Tickets;
 use crate::kind::{Pending, Procedure};
 use crate::measures::AUPR;
 use crate::queue::Requests;
-use crate::{Contender, Kind, Layout, Reader, Sampling, UsualFigure, Viewpoint};
+use crate::{Contender, Kind, Layout, Models, Reader, Sampling, UsualFigure, Viewpoint};
 pub use breakdowns::Breakdown;
 use rows::Queued;
 use task::{ScoreTargets, Scoring};
@@ -23,7 +23,7 @@ use task::{ScoreTargets, Scoring};
 pub static SHORT_TERM: Kind = Kind {
     name: "short-term",
     summary: "AUPR and other measures one step ahead.",
-    has_models: true,
+    models: Models::Needed,
     has_strategies: false,
     figure: UsualFigure::Comparison(&[AUPR.measure]),
     prepare: |settings, contenders| Arc::new(ShortTerm::read(settings, contenders)),

@@ -3,14 +3,15 @@
 use anyhow::{Context, Result, ensure};
 use linkcast_engine::kinds::BACKTEST;
 use linkcast_engine::{Data, Reader, Settings, Watch, spoken};
-use linkcast_forecast::{Calendar, ExpectedSteps, Forecaster, Past};
-use linkcast_io::{Duration, format_time};
+use linkcast_forecast::{Calendar, Forecaster, Past};
+use linkcast_io::{Duration, limits};
 use linkcast_network::NodeId;
 use linkcast_spec::Draft;
 
 use super::doubts::{end_of, refuse_strays};
+use super::notes;
 use super::options::ForecastOptions;
-use super::result::{Content, Forecast, MAX_CONTACTS, backtest};
+use super::result::{Content, Forecast, backtest};
 use crate::contacts::Contacts;
 use crate::contacts::loaded::EXPERIMENT;
 use crate::findings;
@@ -57,12 +58,25 @@ pub fn forecast(
     } else {
         let expected = forecaster.expected_contacts() as usize * options.members;
         ensure!(
-            expected <= MAX_CONTACTS,
-            "the forecast would have about {expected} contacts, more than the limit of {MAX_CONTACTS}; shorten the horizon"
+            expected <= limits::CONTACTS,
+            "the forecast would have about {expected} contacts, more than the limit of {}; shorten the horizon",
+            limits::CONTACTS
         );
         Content::Trajectories(forecaster.trajectories(options.members, reader.seed()))
     };
-    let mut notes = notes(&data, &forecaster, last);
+    let silence =
+        (forecaster.expected_contacts() < 0.5).then(|| notes::on_silence(&data)).flatten();
+    let mut notes = Vec::from_iter(silence.into_iter().chain(notes::on_a_short_past(
+        &data,
+        forecaster.calendar(),
+        last,
+    )));
+    if forecaster.has_first_weekend() && (options.pairs || options.members > 1) {
+        notes.push(
+            "a first weekend may lie ahead, so it is given an even chance of having no contacts"
+                .into(),
+        );
+    }
     let backtest =
         if options.has_backtest { backtest(contacts, &draft, &mut notes, watch)? } else { None };
     let verdict = backtest
@@ -78,31 +92,4 @@ fn number_of(id: &str, data: &Data) -> Result<NodeId> {
     Ok(place.with_context(|| {
         format!("the data has no person `{id}`; ids are spelled like `{}`", names[0])
     })? as NodeId)
-}
-
-fn notes(data: &Data, forecaster: &Forecaster, last: i64) -> Vec<String> {
-    let (past, clock, calendar) =
-        (Past::whole(&data.network, &data.zones), data.network.clock(), forecaster.calendar());
-    let (has_days, mut notes) = (clock.day() == Some(calendar.day_length()), Vec::new());
-    if forecaster.expected_contacts() < 0.5
-        && let Some((time, _)) =
-            ExpectedSteps::after(&past).take(1_000_000).find(|&(_, count)| count > 0)
-    {
-        notes.push(format!("no contacts are expected within the horizon, since the data has none at such times; the next are expected at {}, {} after the data", format_time(time, clock), spoken(time - past.latest(), clock)));
-    }
-    if clock.day().is_some_and(|day| calendar.day_length() < day) {
-        notes.push(
-            "the data covers only a few hours, so it cannot tell when nights or other pauses come"
-                .into(),
-        );
-    } else if has_days
-        && !calendar.knows_the_week()
-        && calendar.day_of(last) > calendar.day_of(past.latest())
-    {
-        notes.push(
-            "the data covers less than a week, so every day ahead is taken to be an active one"
-                .into(),
-        );
-    }
-    notes
 }

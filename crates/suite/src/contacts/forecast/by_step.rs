@@ -1,24 +1,24 @@
 //! Forecasts of a model and a strategy, step by step.
 
 use anyhow::{Result, bail, ensure};
-use linkcast_engine::kinds::{LONG_TERM, SHORT_TERM};
-use linkcast_engine::{
-    Contender, Data, Reader, Settings, Spread, Viewpoint, Watch, fitted_at, spoken,
-};
-use linkcast_forecast::{ExpectedSteps, Past, probabilities_after_a_pause};
-use linkcast_io::format_time;
+use linkcast_engine::kinds::{BACKTEST, LONG_TERM, SHORT_TERM};
+use linkcast_engine::{Contender, Data, Reader, Settings, Spread, Viewpoint, Watch, fitted_at};
+use linkcast_forecast::{Calendar, ExpectedSteps, Past, probabilities_after_a_pause};
+use linkcast_io::limits::{self, FORECAST_STEPS};
 use linkcast_network::{Protocol, Snapshots};
 use linkcast_rollout::{ModelUse, REPEATED, Ranking, Schedule, Strategy};
 use linkcast_spec::Draft;
 
 use super::doubts::{end_of, refuse_strays};
+use super::notes;
 use super::options::{Counts, ForecastOptions, Horizon};
-use super::result::{Content, Forecast, MAX_CONTACTS, Scores, backtest};
+use super::result::{Content, Forecast, Scores, backtest};
 use crate::contacts::Contacts;
 use crate::contacts::loaded::EXPERIMENT;
+use crate::findings;
 
 const USUAL_TOP: usize = 100;
-const MAX_STEPS: usize = 1_000_000;
+
 const BACKTEST_TARGETS: usize = 500;
 const BACKTEST_STARTS: usize = 20;
 /// An epidemic from every person takes time in the square of their number.
@@ -54,6 +54,51 @@ fn trial(
     Ok(Draft::new(kind, contenders, settings))
 }
 
+/// The same forecast from earlier moments, if its horizon is one of clock time.
+fn trial_by_clock(
+    model: &Contender,
+    strategy: Strategy,
+    options: &ForecastOptions,
+) -> Option<Draft> {
+    let Horizon::Time(ahead) = &options.horizon else { return None };
+    let Settings {
+        seed,
+        bin,
+        align_bins,
+        keep_empty,
+        window,
+        window_steps,
+        transmission,
+        cut,
+        cuts,
+        day_share,
+        ..
+    } = options.settings.clone();
+    let count = if let Counts::Constant(count) = options.counts { Some(count) } else { None };
+    let (ahead, members) = (Some(ahead.clone()), Some(options.members));
+    let settings = Settings {
+        seed,
+        bin,
+        align_bins,
+        keep_empty,
+        window,
+        window_steps,
+        transmission,
+        cut,
+        cuts,
+        day_share,
+        ahead,
+        members,
+        count,
+        ..Settings::default()
+    };
+    Some(Draft::new(
+        &BACKTEST,
+        vec![Contender { strategies: vec![strategy], ..model.clone() }],
+        settings,
+    ))
+}
+
 /// Contacts under a strategy or, without one, the next step's ranked pairs.
 pub fn forecast(
     contacts: &Contacts,
@@ -82,6 +127,12 @@ pub fn forecast(
             schedule.counts.len()
         ));
     }
+    let by_clock = strategy.and_then(|strategy| trial_by_clock(&model, strategy, options));
+    let settings = if by_clock.is_some() {
+        Settings { cut: None, cuts: None, day_share: None, ..settings.clone() }
+    } else {
+        settings.clone()
+    };
     let trial = trial(
         model.clone(),
         strategy.map(|strategy| (strategy, tested_steps)),
@@ -127,19 +178,25 @@ pub fn forecast(
         predicted
     };
     let backtest = if has_backtest { backtest(contacts, &trial, &mut notes, watch)? } else { None };
+    let by_clock = by_clock
+        .filter(|_| has_backtest)
+        .map(|draft| super::result::backtest(contacts, &draft, &mut notes, watch));
+    let verdict = by_clock
+        .transpose()?
+        .flatten()
+        .map(|measured| findings::of_backtest(&measured.table, false));
     Ok(Forecast {
         data,
         content: Content::Steps { times: schedule.times, ensemble, scores },
         backtest,
-        verdict: Vec::new(),
+        verdict: verdict.unwrap_or_default(),
         notes,
     })
 }
 
 fn schedule(data: &Data, options: &ForecastOptions, notes: &mut Vec<String>) -> Result<Schedule> {
     let network = &data.network;
-    let (clock, resolution) = (network.clock(), network.resolution());
-    let (first, last) = (network.times()[0], network.times()[network.step_count() - 1]);
+    let (resolution, last) = (network.resolution(), network.times()[network.step_count() - 1]);
     let rhythm = || ExpectedSteps::after(&Past::whole(network, &data.zones));
     let mut schedule: Schedule = match (&options.counts, &options.horizon) {
         (Counts::Listed(counts), horizon)
@@ -154,22 +211,18 @@ fn schedule(data: &Data, options: &ForecastOptions, notes: &mut Vec<String>) -> 
             "a list of --counts sets the horizon itself; leave out --horizon, or give a single count"
         ),
         (_, Horizon::Next) => rhythm().take(1).collect(),
-        (_, Horizon::Steps(steps)) => rhythm().take((*steps).min(MAX_STEPS + 1)).collect(),
+        (_, Horizon::Steps(steps)) => rhythm().take((*steps).min(FORECAST_STEPS + 1)).collect(),
         (_, Horizon::Time(length)) => {
             let end = end_of(length, data, last, resolution)?;
-            rhythm().take_while(|&(time, _)| time <= end).take(MAX_STEPS + 1).collect()
+            rhythm().take_while(|&(time, _)| time <= end).take(FORECAST_STEPS + 1).collect()
         }
     };
     if let Counts::Constant(count) = options.counts {
-        schedule
-            .counts
-            .iter_mut()
-            .filter(|expected| **expected > 0)
-            .for_each(|expected| *expected = count);
+        schedule.level_at(count);
     }
     ensure!(
-        schedule.counts.len() <= MAX_STEPS,
-        "the horizon has more than the limit of {MAX_STEPS} steps; shorten it or choose a wider --bin"
+        schedule.counts.len() <= FORECAST_STEPS,
+        "the horizon has more than the limit of {FORECAST_STEPS} steps; shorten it or choose a wider --bin"
     );
     if schedule.counts.iter().any(|&count| count > network.link_count()) {
         notes.push(format!(
@@ -177,34 +230,27 @@ fn schedule(data: &Data, options: &ForecastOptions, notes: &mut Vec<String>) -> 
             network.link_count()
         ));
     }
-    let contacts: usize = schedule
-        .counts
-        .iter()
-        .map(|&count| count.min(network.link_count()) * options.members)
-        .sum();
+    let size = schedule.size(network.link_count(), options.members);
     ensure!(
-        contacts <= MAX_CONTACTS,
-        "the forecast would have {contacts} contacts, more than the limit of {MAX_CONTACTS}; shorten the horizon"
+        size <= limits::CONTACTS,
+        "the forecast would have {size} contacts or empty steps, more than the limit of {}; shorten the horizon",
+        limits::CONTACTS
     );
-    if contacts == 0
+    if schedule.counts.iter().all(|&count| count == 0)
         && !matches!(options.counts, Counts::Listed(_) | Counts::Constant(0))
-        && let Some((time, _)) = rhythm().take(MAX_STEPS).find(|&(_, count)| count > 0)
     {
-        notes.push(format!(
-            "no contacts are expected within the horizon, since that time of day was always empty; the next are expected at {}, {} after the data",
-            format_time(time, clock),
-            spoken(time - last, clock)
-        ));
+        notes.extend(notes::on_silence(data));
     }
-    if clock.day().is_some_and(|day| last - first < day / 6) && options.horizon != Horizon::Next {
-        notes.push(
-            "the data covers only a few hours, so it cannot tell when nights or other pauses come"
-                .into(),
-        );
+    if let Some(&end) = schedule.times.last().filter(|_| options.horizon != Horizon::Next) {
+        notes.extend(notes::on_a_short_past(
+            data,
+            &Calendar::of(&Past::whole(network, &data.zones)),
+            end,
+        ));
     }
     if options.counts != Counts::Forecast && options.has_backtest {
         notes.push(
-            "the backtest forecasts its own counts, so it understates what true counts would give"
+            "recall is tried with forecast counts, so it understates what true counts would give"
                 .into(),
         );
     }

@@ -3,6 +3,7 @@
 mod by_clock;
 mod by_step;
 mod doubts;
+mod notes;
 mod options;
 mod result;
 

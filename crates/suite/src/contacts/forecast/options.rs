@@ -116,7 +116,10 @@ impl ForecastOptions {
             *has_backtest || !["cut", "cuts", "day_share"].iter().any(|name| settings.has(name)),
             "a cut has no effect without a backtest"
         );
-        ensure!(!settings.has("ahead"), "`ahead` has no effect here, where the horizon sets it");
+        ensure!(
+            !settings.has("ahead") && !settings.has("count"),
+            "`ahead` and `count` have no effect here, where the horizon and the counts set them"
+        );
         ensure!(
             settings.protocol != Some(Protocol::Paper),
             "a forecast has only the past to go on; leave out --protocol"

@@ -12,8 +12,6 @@ use linkcast_tables::Cell;
 
 use crate::contacts::{Contacts, Measured};
 
-pub const MAX_CONTACTS: usize = 100_000_000;
-
 /// Forecast contacts or pairs, and how the same settings did on the past.
 pub struct Forecast {
     pub(super) data: Arc<Data>,
