@@ -38,6 +38,11 @@ beyond: && figures
 verify *flags:
     {{ linkcast }} verify "$@"
 
+# Fit the shipped starting weights again; the argument is SocioPatterns' Science Gallery as one `t i j` file
+weights gallery:
+    cargo run --release --example starting_weights pairs Hospital Workplace PrimarySchool > target/weights && mv target/weights crates/forecast/src/pairs/starting_weights.txt
+    cargo run --release --example starting_weights multiscale HighSchool2011 Baboons "$1" > target/weights && mv target/weights crates/models/src/multiscale/neural/starting_weights.txt
+
 # Run a spec on Slurm; further flags go to Snakemake
 cluster spec *flags: build
     spec=$1; shift; snakemake --snakefile experiments/cluster/Snakefile --executor slurm --jobs 100 --retries 2 --config "spec=$spec" linkcast=target/release/linkcast "$@"

@@ -11,7 +11,7 @@ const COMPUTING: [&str; 7] = [
     "src",
     "../../Cargo.lock",
 ];
-/// Files of these names only lay out results that tasks have computed.
+/// The engine's files of these names only lay out results that tasks have computed.
 const LAYOUT_ONLY: [&str; 3] = ["rows.rs", "breakdowns.rs", "scored.rs"];
 
 fn files_in(path: &Path, found: &mut Vec<PathBuf>) -> std::io::Result<()> {
@@ -28,7 +28,9 @@ fn main() -> std::io::Result<()> {
         println!("cargo::rerun-if-changed={path}");
         files_in(Path::new(path), &mut files)?;
     }
-    files.retain(|file| !LAYOUT_ONLY.iter().any(|name| file.ends_with(name)));
+    files.retain(|file| {
+        !(file.starts_with("src") && LAYOUT_ONLY.iter().any(|name| file.ends_with(name)))
+    });
     files.sort();
     let mut hasher = blake3::Hasher::new();
     for file in files {

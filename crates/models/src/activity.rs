@@ -43,6 +43,12 @@ impl Activity {
         self.history.back(self.window)
     }
 
+    /// The links whose contact leaves the window with the next step, each with the age of its latest one.
+    pub fn expiring(&self) -> impl Iterator<Item = (LinkId, u32)> {
+        let age = |link: LinkId| Some((link, self.now() - self.steps(link).last()?));
+        self.history.back(self.window - 1).iter().copied().filter_map(age)
+    }
+
     /// A link's steps in the window, oldest first.
     pub fn steps(&self, link: LinkId) -> &[u32] {
         let Contacts { steps, expired } = &self.links[link as usize];

@@ -43,6 +43,11 @@ impl Kernel {
         self.weights[(age as usize).min(self.weights.len() - 1)]
     }
 
+    /// Whether a contact that is about to leave the window counts beside its link's latest, of this age.
+    pub fn still_counts(&self, window: usize, age: u32) -> bool {
+        window as u32 - 1 - age <= self.reach
+    }
+
     /// A link's decayed sum as of its latest contact.
     ///
     /// It is summed afresh, never by subtracting expired contacts, so that equal histories give
@@ -76,6 +81,13 @@ impl Decay {
     pub fn fill(&mut self, activity: &Activity, out: &mut [f64]) {
         self.catch_up(activity);
         decayed(&self.peaks, &self.latest, activity.now(), &self.kernel.weights, out);
+    }
+
+    pub fn fill_some(&mut self, activity: &Activity, links: &[LinkId], out: &mut [f64]) {
+        self.catch_up(activity);
+        for link in links.iter().map(|&link| link as usize) {
+            out[link] = self.peaks[link] * self.kernel.weight(activity.now() - self.latest[link]);
+        }
     }
 
     fn catch_up(&mut self, activity: &Activity) {

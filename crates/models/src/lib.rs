@@ -31,7 +31,8 @@ mod spec;
 mod walk;
 
 pub use entry::{Entry, FittedValue, Recipe, Workload};
-pub use model::{Error, Model, Step};
+pub use model::{Error, Local, Model, Step};
+pub use multiscale::starting_weights;
 pub use paper::lasso::search::AlphaSearch;
 pub use parameter::Parameter;
 pub use precision::{Area, Precisions, Ranks, Standing};

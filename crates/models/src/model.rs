@@ -33,6 +33,11 @@ pub trait Model: Send {
     /// A copy that keeps the fitted parameters and can be fed predicted snapshots.
     fn frozen(&self) -> Box<dyn Model>;
 
+    /// A quicker way to rescore a frozen copy, if a snapshot moves only links near it.
+    fn locally(&mut self) -> Option<&mut dyn Local> {
+        None
+    }
+
     /// The fitted values, in the order of its registry entry's `fitted`.
     fn fitted(&self) -> Vec<f64> {
         Vec::new()
@@ -58,4 +63,14 @@ pub trait Model: Send {
     fn ranking(&mut self, graph: &Graph, gap: usize, out: &mut [f64]) {
         self.tendencies(graph, gap, out);
     }
+}
+
+/// A frozen model whose links keep their order unless a snapshot stirs them.
+pub trait Local {
+    /// Tells of the links that are stirred while these are active, and of those that are by what
+    /// leaves the window with the next step.
+    fn stirred(&self, graph: &Graph, active: &[LinkId], tell: &mut dyn FnMut(LinkId));
+
+    /// Sets the tendencies of these links, which include every one that was ever stirred.
+    fn rescore(&mut self, graph: &Graph, links: &[LinkId], out: &mut [f64]);
 }

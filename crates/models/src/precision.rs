@@ -138,8 +138,10 @@ impl Ranks {
 fn count_reaching(scores: &[f64], thresholds: &[f64], counts: &mut [usize], spare: &mut Vec<f64>) {
     let Some((&lowest, higher)) = thresholds.split_first() else { return };
     counts[0] = scores.iter().filter(|&&score| score >= lowest).count();
-    if higher.len() < 4 || counts[0] > scores.len() / 4 {
-        if higher.len() > MANY_THRESHOLDS {
+    let are_many = higher.len() > MANY_THRESHOLDS;
+    if higher.len() < 4 || counts[0] > scores.len() / if are_many { 2 } else { 4 } {
+        // Idle links score 0 and are often most, so one more pass is worth making.
+        if are_many && lowest != 0.0 {
             return count_by_search(scores, thresholds, counts);
         }
         return count_reaching(scores, higher, &mut counts[1..], spare);

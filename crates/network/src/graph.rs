@@ -7,6 +7,9 @@ use crate::{LinkId, NodeId};
 /// Ego networks are remembered while all of them together hold at most this many links.
 const REMEMBERED_EGO_LINKS: usize = 48_000_000;
 
+/// Searching one list of partners beats merging it with another once it is so many times as long.
+const LOPSIDED: usize = 16;
+
 /// A static graph of links, which can grow.
 #[derive(Clone, Debug, Default)]
 pub struct Graph {
@@ -41,21 +44,12 @@ impl Graph {
     /// The graph of these links, numbered in order.
     pub fn new(links: &[[NodeId; 2]]) -> Self {
         let mut graph = Self::default();
-        graph.insert(links);
+        graph.extend(links);
         graph
     }
 
     /// Adds links, which take the next numbers.
     pub fn extend(&mut self, links: &[[NodeId; 2]]) {
-        self.insert(links);
-        for &node in links.as_flattened() {
-            for &(_, link) in &self.incident[node as usize] {
-                self.egos[link as usize].take();
-            }
-        }
-    }
-
-    fn insert(&mut self, links: &[[NodeId; 2]]) {
         for &[a, b] in links {
             let link = self.ends.len() as LinkId;
             self.ends.push([a, b]);
@@ -63,10 +57,26 @@ impl Graph {
             for (node, other) in [(a, b), (b, a)] {
                 let list = &mut self.incident[node as usize];
                 self.ego_links += 2 * list.len();
-                list.insert(list.partition_point(|entry| entry.0 < other), (other, link));
+                list.push((other, link));
             }
         }
         self.egos.resize_with(self.ends.len(), OnceLock::new);
+        let mut touched = links.as_flattened().to_vec();
+        touched.sort_unstable();
+        touched.dedup();
+        for node in touched {
+            // The stable sort is quick on a list that is sorted but for its end.
+            self.incident[node as usize].sort();
+            if self.remembers_egos() {
+                self.incident[node as usize]
+                    .iter()
+                    .for_each(|&(_, link)| _ = self.egos[link as usize].take());
+            }
+        }
+    }
+
+    fn remembers_egos(&self) -> bool {
+        self.ego_links <= REMEMBERED_EGO_LINKS
     }
 
     /// The number of nodes.
@@ -100,10 +110,41 @@ impl Graph {
 
     /// The links that share a node with `link`.
     pub fn ego(&self, link: LinkId) -> Cow<'_, Ego> {
-        if self.ego_links <= REMEMBERED_EGO_LINKS {
+        if self.remembers_egos() {
             Cow::Borrowed(self.egos[link as usize].get_or_init(|| self.find_ego(link)))
         } else {
             Cow::Owned(self.find_ego(link))
+        }
+    }
+
+    /// The links at either end of a link. It is among them twice.
+    pub fn around(&self, link: LinkId) -> impl Iterator<Item = LinkId> {
+        self.ends(link).into_iter().flat_map(|end| self.incident(end)).map(|&(_, link)| link)
+    }
+
+    /// The number of links at each end of a link, itself included.
+    #[inline]
+    pub fn degrees(&self, link: LinkId) -> [usize; 2] {
+        self.ends(link).map(|node| self.incident[node].len())
+    }
+
+    /// The other two sides of each of a link's triangles. Beside a hub, the work follows the other end.
+    pub fn triangles(&self, link: LinkId) -> Cow<'_, [[LinkId; 2]]> {
+        let ([a, b], [of_a, of_b]) = (self.ends(link), self.degrees(link));
+        let through = |few: usize, many: usize| {
+            self.incident(few).iter().filter_map(move |&(other, side)| {
+                Some([side, self.link_between(many, other as usize)?])
+            })
+        };
+        match () {
+            () if of_a * LOPSIDED < of_b => through(a, b).collect(),
+            () if of_b * LOPSIDED < of_a => {
+                through(b, a).map(|[right, left]| [left, right]).collect()
+            }
+            () => match self.ego(link) {
+                Cow::Borrowed(ego) => Cow::Borrowed(&ego.triangles),
+                Cow::Owned(ego) => Cow::Owned(ego.triangles),
+            },
         }
     }
 
@@ -130,7 +171,7 @@ impl Graph {
     pub fn clustering(&self) -> Clustering {
         let mut closed = vec![0; self.node_count()];
         for link in 0..self.link_count() as LinkId {
-            let triangles = self.find_ego(link).triangles.len();
+            let triangles = self.triangles(link).len();
             self.ends(link).into_iter().for_each(|node| closed[node] += triangles);
         }
         let pairs = self.incident.iter().map(|list| list.len() * list.len().saturating_sub(1));

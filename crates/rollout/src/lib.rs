@@ -20,6 +20,7 @@
 //! ```
 
 mod accuracy;
+mod pool;
 mod ranking;
 mod schedule;
 mod spreading;

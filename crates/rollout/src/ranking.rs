@@ -43,7 +43,7 @@ impl Ranking {
     /// The `count` best links, best first; all of them where there are fewer.
     pub fn top(&mut self, scores: &[f64], count: usize) -> Vec<LinkId> {
         let seed = self.seed;
-        self.top_by(scores, count, |link| Precedence {
+        self.top_by(scores, None, count, |link| Precedence {
             earlier_score: 0.0,
             turn: seeded_turn(seed, link),
         })
@@ -52,28 +52,38 @@ impl Ranking {
     fn top_by(
         &mut self,
         scores: &[f64],
+        among: Option<&[LinkId]>,
         count: usize,
         precedence: impl Fn(LinkId) -> Precedence,
     ) -> Vec<LinkId> {
         // The previous winners bound the new cut from below, so that one scan finds few others.
         self.best.retain(|winner| (winner.link as usize) < scores.len());
         self.best.iter_mut().for_each(|winner| winner.score = scores[winner.link as usize] + 0.0);
-        let kept = count + count / 4 + 2;
+        let kept = leaders(count);
         let mut cut = f64::NEG_INFINITY;
         if self.best.len() >= count.max(1) {
             cut = self.keep(kept.min(self.best.len()));
         }
         self.best.clear();
-        let mut next = 0;
+        let candidate = |link: LinkId| Candidate {
+            score: scores[link as usize] + 0.0,
+            precedence: precedence(link),
+            link,
+        };
+        self.best.extend(
+            among
+                .into_iter()
+                .flatten()
+                .copied()
+                .filter(|&link| scores[link as usize] >= cut)
+                .map(candidate),
+        );
+        let mut next = if among.is_some() { scores.len() } else { 0 };
         while let Some(first) = next_chunk_reaching(scores, next, cut) {
             next = scores.len().min(first + CHUNK);
             for (&score, link) in scores[first..next].iter().zip(first as LinkId..) {
                 if score >= cut {
-                    self.best.push(Candidate {
-                        score: score + 0.0,
-                        precedence: precedence(link),
-                        link,
-                    });
+                    self.best.push(candidate(link));
                 }
             }
             if self.best.len() > 4 * kept + 32 {
@@ -102,6 +112,11 @@ impl Ranking {
     }
 }
 
+/// The number of links that a step of this count picks or nearly picks.
+pub(crate) fn leaders(count: usize) -> usize {
+    count + count / 4 + 2
+}
+
 /// A link's place in the seeded order. It is never negative.
 fn seeded_turn(seed: u64, link: LinkId) -> i64 {
     (random::derive(seed, u64::from(link)) >> 1) as i64
@@ -114,7 +129,7 @@ fn seeded_turn(seed: u64, link: LinkId) -> i64 {
 /// scores at the step before, then by how lately they led, and then by the seeded order.
 pub(crate) struct SteadyRanking {
     ranking: Ranking,
-    earlier_scores: Vec<f64>,
+    pub earlier_scores: Vec<f64>,
     turns: Vec<i64>,
     first_turn: i64,
 }
@@ -129,14 +144,19 @@ impl SteadyRanking {
             turns,
             first_turn: 0,
         };
-        steady.top(&mut scores.to_vec(), most);
+        steady.top(&mut scores.to_vec(), None, most);
         steady
     }
 
-    /// The `count` best links. It keeps the scores, and leaves a buffer for the next ones in their place.
-    pub fn top(&mut self, scores: &mut Vec<f64>, count: usize) -> Vec<LinkId> {
+    /// The `count` best links, or the best `among` some. It keeps the scores, and leaves a buffer for the next ones in their place.
+    pub fn top(
+        &mut self,
+        scores: &mut Vec<f64>,
+        among: Option<&[LinkId]>,
+        count: usize,
+    ) -> Vec<LinkId> {
         let Self { ranking, earlier_scores, turns, first_turn } = self;
-        let best = ranking.top_by(scores, count, |link| Precedence {
+        let best = ranking.top_by(scores, among, count, |link| Precedence {
             earlier_score: earlier_scores[link as usize] + 0.0,
             turn: turns[link as usize],
         });

@@ -14,6 +14,8 @@ pub const CURVE_POINTS: usize = 10;
 
 const WORDS: usize = 4;
 const SEEDS_AT_ONCE: usize = 64 * WORDS;
+/// Up to so many people in contact are each tried as the seed.
+const ALL_SEEDS: usize = 2048;
 type Seeds = [u64; WORDS];
 
 /// A spreading process over a horizon.
@@ -46,7 +48,7 @@ impl Epidemic<'_> {
     /// and runs. An ensemble's members share the runs out among them.
     pub fn reach(&self, ensemble: &[Snapshots], seed: u64) -> [f64; CURVE_POINTS] {
         let runs_each = self.runs.div_ceil(ensemble.len());
-        let mut infections = [0; CURVE_POINTS];
+        let mut infections = [0.0; CURVE_POINTS];
         for (member, trajectory) in ensemble.iter().enumerate() {
             // Only nodes with a contact take part; the others infect nobody but themselves.
             let mut places = vec![u32::MAX; self.nodes];
@@ -59,20 +61,28 @@ impl Epidemic<'_> {
                 }
             }
             let (present, runs) = (present as usize, member * runs_each..(member + 1) * runs_each);
+            // In a crowd, evenly spread seeds stand for all.
+            let stride = if present <= ALL_SEEDS { 1 } else { present.div_ceil(SEEDS_AT_ONCE) };
+            let (seeds, mut found) =
+                (Vec::from_iter((0..present as u32).step_by(stride)), [0; CURVE_POINTS]);
             for word in runs.start / 64..runs.end.div_ceil(64) {
                 let bits = runs.start.saturating_sub(64 * word)..(runs.end - 64 * word).min(64);
-                for first in (0..present).step_by(SEEDS_AT_ONCE) {
-                    let seeds = first..present.min(first + SEEDS_AT_ONCE);
+                for seeds in seeds.chunks(SEEDS_AT_ONCE) {
                     let batch = Batch { places: &places, present, bits: bits.clone(), seeds };
-                    self.run(trajectory, &batch, derive(seed, word as u64), &mut infections);
+                    self.run(trajectory, &batch, derive(seed, word as u64), &mut found);
                 }
             }
+            let each = present as f64 / seeds.len().max(1) as f64;
+            infections
+                .iter_mut()
+                .zip(found)
+                .for_each(|(total, found)| *total += found as f64 * each);
         }
         let (nodes, runs) = (self.nodes as f64, (runs_each * ensemble.len()) as f64);
-        let mut total = 0;
+        let mut total = 0.0;
         infections.map(|new| {
             total += new;
-            (1.0 + total as f64 / runs / nodes) / nodes
+            (1.0 + total / runs / nodes) / nodes
         })
     }
 
@@ -89,11 +99,11 @@ impl Epidemic<'_> {
             -mean * uniform(derive(key, u64::MAX - 1 - run as u64), node.into()).ln()
         };
         let mut reached = vec![Seeds::default(); batch.bits.len() * batch.present];
-        for (bit, place) in batch.seeds.clone().enumerate() {
+        for (bit, &place) in batch.seeds.iter().enumerate() {
             batch
                 .bits
                 .clone()
-                .for_each(|run| reached[slot(run, place as u32)][bit / 64] = 1 << (bit % 64));
+                .for_each(|run| reached[slot(run, place)][bit / 64] = 1 << (bit % 64));
         }
         let mut state = Outbreaks { infectious: Vec::new(), recovers_at: Vec::new(), reached };
         if let Some(mean) = self.recovery {
@@ -160,7 +170,7 @@ struct Batch<'a> {
     places: &'a [u32],
     present: usize,
     bits: Range<usize>,
-    seeds: Range<usize>,
+    seeds: &'a [u32],
 }
 
 fn without(seeds: Seeds, others: Seeds) -> Seeds {

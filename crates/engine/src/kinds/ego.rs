@@ -55,7 +55,7 @@ impl Task for Ego {
         running.tick(1)?;
         let graph = data.network.aggregate();
         let all = (0..graph.link_count() as LinkId).map(|link| {
-            let triangles = graph.ego(link).triangles.len();
+            let triangles = graph.triangles(link).len();
             Neighbours {
                 triangles,
                 others: graph.ends(link).map(|node| graph.incident(node).len() - 1 - triangles),

@@ -77,11 +77,9 @@ pub fn parse(text: &[u8], order: DateOrder) -> Option<Moment> {
     let ((time, offset), date) =
         (clock(&text[date.len()..])?, date.trim_end_matches(['T', '_', ',', ' ']));
     // Days may be counted instead of dated: `2 09:00` or `2 days 09:00`.
-    match date
-        .trim_end_matches('s')
-        .trim_end_matches(" day")
-        .parse::<u16>()
-        .ok()
+    match [" days", " day", ""]
+        .iter()
+        .find_map(|word| date.strip_suffix(word)?.parse::<u16>().ok())
         .or(date.is_empty().then_some(0))
     {
         Some(days) => Moment::of(None, time, offset)
@@ -113,37 +111,44 @@ fn calendar(text: &str, order: DateOrder) -> Option<Date> {
         (&[day, month, year], _) => [year, month, day],
         _ => return None,
     };
-    let pattern = match (year.len(), is_word(month)) {
-        (4, false) => "%Y %m %d",
-        (4, true) => "%Y %b %d",
-        (2, false) => "%y %m %d",
-        (2, true) => "%y %b %d",
+    let year = match year.len() {
+        4 => year.parse().ok()?,
+        2 => strtime::parse("%y", year).ok()?.year()?,
         _ => return None,
     };
-    Date::strptime(pattern, [year, month, day].join(" ")).ok()
+    let month = month.parse().ok().or_else(|| strtime::parse("%b", month).ok()?.month())?;
+    Date::new(year, month, day.parse().ok()?).ok()
 }
 
 fn clock(text: &str) -> Option<(Time, Option<Offset>)> {
-    let text = text.split('[').next()?.to_ascii_uppercase().replace(',', ".");
-    let (time, zone) = text.split_at(text.find(['+', '-', 'Z', 'U', 'G']).unwrap_or(text.len()));
-    let pattern = match (time.matches(':').count(), time.contains('M')) {
-        (1, false) => "%H:%M ",
-        (1, true) => "%I:%M %p ",
-        (_, false) => "%H:%M:%S%.f ",
-        (_, true) => "%I:%M:%S%.f %p ",
+    let (time, zone) = text
+        .split_at(text.bytes().position(|byte| b"+-ZUGzug".contains(&byte)).unwrap_or(text.len()));
+    let has_seconds = time.bytes().filter(|&byte| byte == b':').count() > 1;
+    let pattern = match (has_seconds, time.trim_end().ends_with(['M', 'm'])) {
+        (false, false) => "%H:%M ",
+        (false, true) => "%I:%M %p ",
+        (true, false) => "%H:%M:%S%.f ",
+        (true, true) => "%I:%M:%S%.f %p ",
     };
-    let offset =
-        match zone.trim_start_matches("UTC").trim_start_matches("GMT").replace(':', "").trim() {
-            "" | "Z" => (!zone.is_empty()).then_some(Offset::UTC),
-            signed => {
-                let (sign, digits) = signed.split_at_checked(1)?;
-                let padded = if digits.len() <= 2 {
-                    format!("{sign}{digits:0>2}00")
-                } else {
-                    format!("{sign}{digits:0>4}")
-                };
-                strtime::parse("%z", padded).ok()?.offset()
-            }
-        };
-    Some((Time::strptime(pattern, time).ok()?, offset))
+    let time = if time.contains(',') {
+        Time::strptime(pattern, time.replace(',', "."))
+    } else {
+        Time::strptime(pattern, time)
+    };
+    Some((time.ok()?, if zone.is_empty() { None } else { Some(offset(zone)?) }))
+}
+
+fn offset(zone: &str) -> Option<Offset> {
+    let zone = zone.split('[').next()?.to_ascii_uppercase().replace(':', "");
+    let signed =
+        ["UTC", "GMT", "Z"].iter().find_map(|name| zone.strip_prefix(name)).unwrap_or(&zone).trim();
+    let Some((sign, digits)) = signed.split_at_checked(1) else {
+        return signed.is_empty().then_some(Offset::UTC);
+    };
+    let padded = if digits.len() <= 2 {
+        format!("{sign}{digits:0>2}00")
+    } else {
+        format!("{sign}{digits:0>4}")
+    };
+    strtime::parse("%z", padded).ok()?.offset()
 }

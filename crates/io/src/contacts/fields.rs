@@ -135,13 +135,13 @@ impl Splitter {
             Delimiter::Blanks => (*b" \t", false),
         };
         let mut start = 0;
-        for field in line.split(|byte| marks.contains(byte)) {
+        for field in line.split(|&byte| byte == marks[0] || byte == marks[1]) {
             if keeps_empty || !field.is_empty() {
                 self.spans.push(start..start + field.len());
             }
             start += field.len() + 1;
         }
-        !line.contains(&b'"')
+        memchr::memchr(b'"', line).is_none()
     }
 
     fn split_quoted(&mut self, line: &[u8]) -> Option<()> {

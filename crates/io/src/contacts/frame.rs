@@ -16,7 +16,16 @@ use super::{DecimalMark, ReadOptions, Reason};
 const UNREADABLE: &[u8] = b"#N/A: cast this column to text or numbers";
 
 /// The values of one column in one chunk, by row.
-type Values<'a> = Box<dyn Fn(usize) -> Option<Value<'a>> + 'a>;
+type Values<'a> = Box<dyn Fn(usize) -> Value<'a> + 'a>;
+
+/// One chunk of rows.
+#[derive(Clone, Copy)]
+struct Piece<'c, 'a> {
+    columns: &'c [Values<'a>],
+    /// The rows in earlier chunks.
+    before: usize,
+    height: usize,
+}
 
 struct FrameRow<'c, 'a> {
     columns: &'c [Values<'a>],
@@ -26,7 +35,10 @@ struct FrameRow<'c, 'a> {
 impl Row for FrameRow<'_, '_> {
     #[inline]
     fn value(&self, column: usize) -> Value<'_> {
-        self.columns.get(column).and_then(|values| values(self.at)).unwrap_or(Value::EMPTY)
+        match self.columns.get(column) {
+            Some(values) => values(self.at),
+            None => Value::EMPTY,
+        }
     }
 }
 
@@ -38,7 +50,7 @@ pub fn read(mut frame: DataFrame, options: &ReadOptions, scored: bool) -> Reason
         line: 0,
         names: frame.columns().iter().map(|column| column.name().to_string()).collect(),
     };
-    let (kinds, stride) = (frame.dtypes(), frame.height().div_ceil(SPREAD_LINES).max(1));
+    let (kinds, height) = (frame.dtypes(), frame.height());
     let series_of = |chunk: DataFrame| {
         chunk.columns().iter().map(|column| plain(column.as_materialized_series())).collect()
     };
@@ -47,24 +59,30 @@ pub fn read(mut frame: DataFrame, options: &ReadOptions, scored: bool) -> Reason
     let columns: PolarsResult<Vec<Vec<Values<'_>>>> =
         chunks.iter().map(|chunk| chunk.iter().map(values).collect()).collect();
     let columns = columns.map_err(|error| error.to_string())?;
-    let heights = chunks.iter().map(|chunk| chunk.first().map_or(0, |series| series.len()));
-    let all = || {
-        columns
-            .iter()
-            .zip(heights.clone())
-            .flat_map(|(columns, height)| (0..height).map(move |at| FrameRow { columns, at }))
-            .zip(1..)
-    };
+    let mut pieces = Vec::new();
+    for (columns, chunk) in columns.iter().zip(&chunks) {
+        let before = pieces.last().map_or(0, |last: &Piece<'_, '_>| last.before + last.height);
+        pieces.push(Piece {
+            columns,
+            before,
+            height: chunk.first().map_or(0, |series| series.len()),
+        });
+    }
 
     // The layout is judged as that of text is, from rows all over the table.
-    let line = |(row, number): (FrameRow<'_, '_>, usize)| Line {
-        number,
-        is_comment: false,
-        fields: (0..kinds.len()).map(|at| row.value(at).text().into()).collect(),
+    let line = |index: usize| {
+        let Piece { columns, before, .. } =
+            pieces[pieces.partition_point(|piece| piece.before <= index) - 1];
+        let row = FrameRow { columns, at: index - before };
+        Line {
+            number: index + 1,
+            is_comment: false,
+            fields: (0..kinds.len()).map(|at| row.value(at).text().into()).collect(),
+        }
     };
-    let lines: Vec<Line> = all()
-        .take(SPREAD_LINES / 10)
-        .chain(all().skip(SPREAD_LINES / 10).step_by(stride))
+    let leading = height.min(SPREAD_LINES / 10);
+    let lines: Vec<Line> = (0..leading)
+        .chain((leading..height).step_by(height.div_ceil(SPREAD_LINES).max(1)))
         .map(line)
         .collect();
     let data: Vec<&Line> = lines.iter().collect();
@@ -88,9 +106,13 @@ pub fn read(mut frame: DataFrame, options: &ReadOptions, scored: bool) -> Reason
         Layout { width: kinds.len(), header: Some(header), columns: roles, timing, is_inferred };
 
     let mut rows = Rows::new(&layout, options)?;
-    all().try_for_each(|(row, number)| {
-        rows.add(&row, number).map_err(|cause| format!("row {number}: {cause}"))
-    })?;
+    rows.recording.contacts.reserve(height.min(crate::limits::CONTACTS));
+    for Piece { columns, before, height } in pieces {
+        for (at, number) in (0..height).zip(before + 1..) {
+            rows.add(&FrameRow { columns, at }, number)
+                .map_err(|cause| format!("row {number}: {cause}"))?;
+        }
+    }
     rows.finish(options)
 }
 
@@ -118,7 +140,7 @@ fn values(series: &Series) -> PolarsResult<Values<'_>> {
     macro_rules! each {
         ($column:expr, $value:expr) => {{
             let (array, value) = ($column.downcast_as_array(), $value);
-            Box::new(move |at| array.get(at).map(&value))
+            Box::new(move |at| array.get(at).map_or(Value::EMPTY, &value))
         }};
     }
 
@@ -153,7 +175,14 @@ fn values(series: &Series) -> PolarsResult<Values<'_>> {
                 .downcast_as_array()
                 .clone();
             Box::new(move |at| {
-                Some(Value::Text(names.cat_to_str(codes.get(at)?)?.as_bytes().trim_ascii()))
+                Value::Text(
+                    codes
+                        .get(at)
+                        .and_then(|code| names.cat_to_str(code))
+                        .unwrap_or_default()
+                        .as_bytes()
+                        .trim_ascii(),
+                )
             })
         }
         DataType::Date => {
@@ -180,7 +209,7 @@ fn values(series: &Series) -> PolarsResult<Values<'_>> {
                 dated(nanos, zone.as_ref().and_then(offset))
             })
         }
-        DataType::Null => Box::new(|_| None),
-        _ => Box::new(|_| Some(Value::Text(UNREADABLE))),
+        DataType::Null => Box::new(|_| Value::EMPTY),
+        _ => Box::new(|_| Value::Text(UNREADABLE)),
     })
 }

@@ -22,7 +22,7 @@ pub struct Ids {
 }
 
 impl Ids {
-    #[inline]
+    #[inline(always)]
     pub fn number(&mut self, value: Value<'_>) -> Reason<NodeId> {
         match value {
             Value::Text(text) => self.number_of_text(text),
@@ -61,11 +61,15 @@ impl Ids {
         None
     }
 
-    #[inline]
+    #[inline(always)]
     fn number_of_text(&mut self, cell: &[u8]) -> Reason<NodeId> {
         let packed =
             (cell.len() < 8).then(|| cell.iter().fold(1, |key, &byte| key << 8 | u64::from(byte)));
-        match packed.map_or_else(|| self.long.get(cell), |key| self.short.get(&key)) {
+        let known = match packed {
+            Some(key) => self.short.get(&key),
+            None => self.long.get(cell),
+        };
+        match known {
             Some(&number) => Ok(number),
             None => self.add(cell, packed),
         }

@@ -99,10 +99,14 @@ impl<'a> Rows<'a> {
             Some(at) => self.interval(row, at)?,
             None => (self.time(row)?, None),
         };
-        let [i, j] = columns.ids.map(|at| row.value(at));
+        let [i, j] = columns.ids;
         let nodes = [
-            self.ids.number(i)?,
-            if self.has_items { self.ids.number_of_item(j)? } else { self.ids.number(j)? },
+            self.ids.number(row.value(i))?,
+            if self.has_items {
+                self.ids.number_of_item(row.value(j))?
+            } else {
+                self.ids.number(row.value(j))?
+            },
         ];
         if nodes[0] == nodes[1] {
             self.recording.rows.loops += 1;
@@ -167,6 +171,11 @@ impl<'a> Rows<'a> {
             && let Some(whole) = value.whole()
         {
             return Ok(whole);
+        }
+        if columns.date.is_none()
+            && matches!(value, Value::Moment(moment) if Some(moment) == self.latest.moment)
+        {
+            return Ok(self.latest.ticks);
         }
         let text = if let (Value::Text(text), None) = (value, columns.date) { text } else { b"" };
         if text.is_empty() || text != self.latest.text {

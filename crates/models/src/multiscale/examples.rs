@@ -11,7 +11,7 @@ use super::memory::Memory;
 use crate::Step;
 
 /// A link is *warm* while its latest contact is younger than this. Warm and cold links have
-/// probabilities orders of magnitude apart, so each kind gets its own learner.
+/// probabilities orders of magnitude apart, so each kind is sampled on its own.
 pub const WARM_STEPS: usize = 30;
 /// Rows are drawn at no more than this many steps.
 const MAX_ORIGINS: usize = 8000;
@@ -68,6 +68,8 @@ pub struct Past<'a> {
     /// The number of candidates after each step.
     pub candidates: &'a [usize],
     pub graph: &'a Graph,
+    /// The steps whose outcomes may be learned from.
+    pub steps: Range<usize>,
 }
 
 impl Past<'_> {
@@ -87,15 +89,9 @@ impl Past<'_> {
         }
     }
 
-    /// Draws rows whose origin and outcome both lie in `steps`, a gap from `gaps` apart.
-    pub fn examples(
-        &self,
-        steps: Range<usize>,
-        gaps: Range<usize>,
-        capacity: usize,
-        seed: u64,
-    ) -> Examples {
-        let mut random = random::generator(seed, gaps.start as u64);
+    /// Draws rows whose origin and outcome both lie in the steps, a gap from `gaps` apart.
+    pub fn examples(&self, gaps: Range<usize>, capacity: usize, seed: u64) -> Examples {
+        let (mut random, steps) = (random::generator(seed, gaps.start as u64), &self.steps);
         let outcomes =
             || Outcomes { idle: Sample::new(2 * capacity), active: Sample::new(capacity) };
         let mut examples = Examples { cold: outcomes(), warm: outcomes() };

@@ -213,6 +213,18 @@ impl Memory {
         self.sums(&self.links[link as usize].trace)[STEPS_100].into()
     }
 
+    /// A low estimate of the chance that a steady contact goes on for a gap. Durations have heavy
+    /// tails, so the longer one has lasted, the longer it will.
+    pub fn chance_of_lasting(&self, link: LinkId, gap: usize) -> f64 {
+        let sums = self.sums(&self.links[link as usize].trace).map(f64::from);
+        let share_active = sums[STEPS_25] * (1.0 - self.weights[1][STEPS_25]);
+        (share_active * sums[STEPS_500] / (sums[STEPS_500] + gap as f64)).powi(2)
+    }
+
+    pub fn fill_with_recency(&self, out: &mut [f64]) {
+        out.iter_mut().zip(0..).for_each(|(out, link)| *out = self.recency(link));
+    }
+
     fn age_of(&self, trace: &Trace) -> usize {
         if trace.contacts == 0 {
             self.window

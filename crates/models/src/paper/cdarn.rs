@@ -4,8 +4,9 @@
 use linkcast_network::{Graph, LinkId, Snapshots};
 
 use super::mixture::{self, Slope, Weights};
+use super::transitions::Transitions;
 use crate::entry::PLAIN;
-use crate::{Entry, Error, FittedValue, Model, Step};
+use crate::{Entry, Error, FittedValue, Local, Model, Step};
 
 pub const ENTRY: Entry = Entry {
     name: "cdarn",
@@ -53,31 +54,6 @@ impl Busy {
     }
 }
 
-/// Counts of transitions by the number of active neighbours, then by the number of neighbours.
-/// Without active neighbours the share is 0 regardless, so those go to size 0.
-#[derive(Clone, Default)]
-struct Cases {
-    counts: Vec<f64>,
-    sizes: usize,
-}
-
-impl Cases {
-    fn reserve(&mut self, most_active: usize, sizes: usize) {
-        if sizes > self.sizes {
-            let wider = sizes.max(self.sizes * 3 / 2);
-            let rows = self.counts.chunks(self.sizes.max(1));
-            let padded = |row: &[f64]| [row, &vec![0.0; wider - row.len()]].concat();
-            (self.counts, self.sizes) = (rows.flat_map(padded).collect(), wider);
-        }
-        self.counts.resize(self.counts.len().max((most_active + 1) * self.sizes), 0.0);
-    }
-
-    fn add(&mut self, active: usize, size: usize, count: f64) {
-        self.reserve(active, size + 1);
-        self.counts[active * self.sizes + if active == 0 { 0 } else { size }] += count;
-    }
-}
-
 /// The candidates as they were at one edge of the window.
 #[derive(Clone, Default)]
 struct Edge {
@@ -105,7 +81,7 @@ struct Tally {
     candidates: Vec<usize>,
     /// The newest and the oldest edge of the window.
     edges: [Edge; 2],
-    cases: [[Cases; 2]; 2],
+    cases: [[Transitions; 2]; 2],
     busy: Busy,
 }
 
@@ -122,22 +98,30 @@ impl Tally {
         // First every link counts as off before and after; the few others are moved below.
         let quiet = &mut self.cases[0][0];
         let most_busy = self.busy.nodes.iter().map(|&node| busy[node]).max().unwrap_or(0);
-        quiet.reserve(2 * most_busy as usize, 2 * *max_degree as usize + 1);
-        let (counts, sizes, mut touched) = (&mut quiet.counts[..], quiet.sizes, 0.0);
+        let (has_room, mut touched) =
+            (quiet.reserve(2 * most_busy as usize, 2 * *max_degree as usize + 1), 0.0);
         for &node in &self.busy.nodes {
-            let own = busy[node] as usize * sizes + degrees[node] as usize;
             let known = graph.incident(node).iter().filter(|entry| (entry.1 as usize) < *links);
             let mut halves = 0_u32;
-            for other in known.map(|entry| entry.0 as usize) {
+            let cases = known.map(|entry| entry.0 as usize).map(|other| {
                 // A link between two busy nodes is met from both ends.
                 let share = 1 + u32::from(busy[other] == 0);
-                let case = own + busy[other] as usize * sizes + degrees[other] as usize - 2;
-                counts[case] += 0.5 * sign * f64::from(share);
                 halves += share;
+                (
+                    (busy[node] + busy[other]) as usize,
+                    (degrees[node] + degrees[other] - 2) as usize,
+                    0.5 * sign * f64::from(share),
+                )
+            });
+            if has_room {
+                let (table, sizes) = (&mut quiet.table[..], quiet.sizes);
+                cases.for_each(|(active, size, count)| table[active * sizes + size] += count);
+            } else {
+                cases.for_each(|(active, size, count)| quiet.add(active, size, count));
             }
             touched += 0.5 * f64::from(halves);
         }
-        counts[0] += sign * (*links as f64 - touched);
+        quiet.add(0, 0, sign * (*links as f64 - touched));
 
         let began = to.iter().filter(|link| from.binary_search(link).is_err());
         let began = began.filter(|&&link| (link as usize) < *links).map(|&link| (link, 0, 1));
@@ -154,11 +138,7 @@ impl Tally {
     fn slope(&self, at: Weights, inverses: &[f64]) -> Slope {
         let mut slope = Slope::default();
         for (was, is) in [(0, 0), (0, 1), (1, 0), (1, 1)] {
-            let cases = &self.cases[was][is];
-            for (active, row) in cases.counts.chunks(cases.sizes.max(1)).enumerate() {
-                let active = active as f64;
-                slope.add(at, [was == 1, is == 1], row, |size| active * inverses[size]);
-            }
+            self.cases[was][is].add_to(&mut slope, at, [was == 1, is == 1], inverses);
         }
         slope
     }
@@ -223,12 +203,38 @@ struct Fitted {
     busy: Busy,
 }
 
+impl Local for Fitted {
+    fn stirred(&self, graph: &Graph, active: &[LinkId], tell: &mut dyn FnMut(LinkId)) {
+        active.iter().flat_map(|&link| graph.around(link)).for_each(tell);
+    }
+
+    fn rescore(&mut self, graph: &Graph, links: &[LinkId], out: &mut [f64]) {
+        links.iter().for_each(|&link| out[link as usize] = self.weights[2]);
+        self.score_around_contacts(graph, out);
+    }
+}
+
 impl Model for Fitted {
+    fn locally(&mut self) -> Option<&mut dyn Local> {
+        Some(self)
+    }
+
     fn observe(&mut self, _: &Graph, step: Step<'_>) {
         step.contacts.clone_into(&mut self.latest);
     }
 
     fn tendencies(&mut self, graph: &Graph, _: usize, out: &mut [f64]) {
+        out.fill(self.weights[2]);
+        self.score_around_contacts(graph, out);
+    }
+
+    fn frozen(&self) -> Box<dyn Model> {
+        Box::new(self.clone())
+    }
+}
+
+impl Fitted {
+    fn score_around_contacts(&mut self, graph: &Graph, out: &mut [f64]) {
         let [own, neighbour, on] = self.weights;
         self.busy.set(graph, &self.latest);
         let score = |a: usize, b: usize, itself: u32| {
@@ -236,7 +242,6 @@ impl Model for Fitted {
             let size = (graph.incident(a).len() + graph.incident(b).len() - 2).max(1) as u32;
             own * f64::from(itself) + neighbour * (f64::from(active) / f64::from(size)) + on
         };
-        out.fill(on);
         for &node in &self.busy.nodes {
             for &(other, link) in graph.incident(node) {
                 out[link as usize] = score(node, other as usize, 0);
@@ -246,9 +251,5 @@ impl Model for Fitted {
             let [a, b] = graph.ends(link);
             out[link as usize] = score(a, b, 1);
         }
-    }
-
-    fn frozen(&self) -> Box<dyn Model> {
-        Box::new(self.clone())
     }
 }

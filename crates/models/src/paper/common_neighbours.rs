@@ -1,8 +1,8 @@
 //! Common neighbours, per snapshot (CN) and in the window's aggregate (CN-agg).
 
 use linkcast_network::{Graph, LinkId, Snapshots};
-use rustc_hash::FxHashMap;
 
+use crate::activity::Activity;
 use crate::entry::PLAIN;
 use crate::{Entry, Model, Step};
 
@@ -23,42 +23,67 @@ pub const AGGREGATED: Entry = Entry {
 };
 
 /// Common neighbours summed over the window's snapshots.
-#[derive(Clone, Default)]
+#[derive(Clone)]
 struct PerSnapshot {
-    window: usize,
-    history: Snapshots,
+    activity: Activity,
     counts: Vec<f64>,
-    /// Counts of the pairs that are no candidates yet, but may become so.
-    unlinked: FxHashMap<[usize; 2], f64>,
+    /// Per node, its partners in the snapshot at hand.
     partners: Vec<Vec<usize>>,
 }
 
 impl PerSnapshot {
     fn new(window: usize) -> Self {
-        Self { window, ..Self::default() }
+        Self { activity: Activity::new(window), counts: Vec::new(), partners: Vec::new() }
     }
 
-    /// Adds `sign` for every pair with a common neighbour in the snapshot of this age.
+    /// Adds `sign` for every candidate with a common neighbour in the snapshot of this age.
     fn tally(&mut self, graph: &Graph, age: usize, sign: f64) {
-        let snapshot = self.history.back(age);
-        for [a, b] in snapshot.iter().map(|&link| graph.ends(link)) {
-            for (centre, new) in [(a, b), (b, a)] {
-                for &old in &self.partners[centre] {
-                    if let Some(link) = graph.link_between(old, new) {
-                        self.counts[link as usize] += sign;
-                    } else {
-                        let pair = [old.min(new), old.max(new)];
-                        let count = self.unlinked.entry(pair).or_default();
-                        *count += sign;
-                        if *count == 0.0 {
-                            self.unlinked.remove(&pair);
-                        }
-                    }
+        let ends = || self.activity.history.back(age).iter().map(|&link| graph.ends(link));
+        for [a, b] in ends() {
+            self.partners[a].push(b);
+            self.partners[b].push(a);
+        }
+        for centre in ends().flatten() {
+            let partners = &mut self.partners[centre];
+            partners.sort_unstable();
+            while let Some(one) = partners.pop() {
+                let count = |link: LinkId| self.counts[link as usize] += sign;
+                // A hub has too many pairs of partners to try them all.
+                if graph.incident(one).len() < partners.len() {
+                    graph
+                        .incident(one)
+                        .iter()
+                        .filter_map(|&(other, link)| {
+                            partners.binary_search(&(other as usize)).ok().and(Some(link))
+                        })
+                        .for_each(count);
+                } else {
+                    partners
+                        .iter()
+                        .filter_map(|&other| graph.link_between(one, other))
+                        .for_each(count);
                 }
-                self.partners[centre].push(new);
             }
         }
-        snapshot.iter().flat_map(|&link| graph.ends(link)).for_each(|n| self.partners[n].clear());
+    }
+
+    /// What the window already holds for a new candidate.
+    fn earlier_count(&self, graph: &Graph, link: LinkId) -> f64 {
+        let together = |sides: &[LinkId; 2]| {
+            let [one, other] = sides.map(|side| {
+                if (side as usize) < self.activity.link_count() {
+                    self.activity.steps(side)
+                } else {
+                    &[]
+                }
+            });
+            one.iter().filter(|step| other.binary_search(step).is_ok()).count()
+        };
+        if self.activity.history.is_empty() {
+            0.0
+        } else {
+            graph.triangles(link).iter().map(together).sum::<usize>() as f64
+        }
     }
 }
 
@@ -66,11 +91,11 @@ impl Model for PerSnapshot {
     fn observe(&mut self, graph: &Graph, step: Step<'_>) {
         self.partners.resize_with(graph.node_count(), Vec::new);
         for link in self.counts.len()..graph.link_count() {
-            self.counts.push(self.unlinked.remove(&graph.ends(link as LinkId)).unwrap_or(0.0));
+            self.counts.push(self.earlier_count(graph, link as LinkId));
         }
-        self.history.push(step.contacts);
+        self.activity.observe(graph, step.contacts);
         self.tally(graph, 0, 1.0);
-        self.tally(graph, self.window, -1.0);
+        self.tally(graph, self.activity.window, -1.0);
     }
 
     fn tendencies(&mut self, _: &Graph, _: usize, out: &mut [f64]) {
@@ -104,7 +129,7 @@ impl Model for Aggregated {
         contacts.resize(graph.link_count(), 0);
         for link in counts.len()..graph.link_count() {
             let present = |sides: &&[LinkId; 2]| sides.iter().all(|&s| contacts[s as usize] > 0);
-            let count = || graph.ego(link as LinkId).triangles.iter().filter(present).count();
+            let count = || graph.triangles(link as LinkId).iter().filter(present).count();
             counts.push(if is_first { 0.0 } else { count() as f64 });
         }
         history.push(step.contacts);
@@ -115,7 +140,7 @@ impl Model for Aggregated {
                 if before > 0 && contacts[link as usize] > 0 {
                     continue;
                 }
-                for sides in &graph.ego(link).triangles {
+                for sides in graph.triangles(link).iter() {
                     let [left, right] = sides.map(|side| side as usize);
                     counts[left] += f64::from(change * i32::from(contacts[right] > 0));
                     counts[right] += f64::from(change * i32::from(contacts[left] > 0));

@@ -4,7 +4,7 @@ use linkcast_network::{Graph, LinkId, Snapshots};
 
 use crate::entry::PLAIN;
 use crate::parameter::Between;
-use crate::{Entry, Error, Model, Parameter, Recipe, Step};
+use crate::{Entry, Error, Local, Model, Parameter, Recipe, Step};
 
 pub const ENTRY: Entry = Entry {
     name: "markov",
@@ -53,6 +53,13 @@ struct Markov {
 }
 
 impl Markov {
+    fn mark_active(&self, out: &mut [f64]) {
+        self.history
+            .back(0)
+            .iter()
+            .for_each(|&link| out[link as usize] = self.stays[link as usize]);
+    }
+
     /// Adds `sign` for the transition into the snapshot of this age.
     fn tally(&mut self, age: usize, sign: i32) {
         if self.history.len() < age + 2 {
@@ -69,7 +76,22 @@ impl Markov {
     }
 }
 
+impl Local for Markov {
+    fn stirred(&self, _: &Graph, active: &[LinkId], tell: &mut dyn FnMut(LinkId)) {
+        active.iter().copied().for_each(tell);
+    }
+
+    fn rescore(&mut self, _: &Graph, links: &[LinkId], out: &mut [f64]) {
+        links.iter().for_each(|&link| out[link as usize] = self.begins[link as usize]);
+        self.mark_active(out);
+    }
+}
+
 impl Model for Markov {
+    fn locally(&mut self) -> Option<&mut dyn Local> {
+        Some(self)
+    }
+
     fn observe(&mut self, graph: &Graph, step: Step<'_>) {
         self.counts.resize(graph.link_count(), Transitions::default());
         self.history.push(step.contacts);
@@ -91,10 +113,7 @@ impl Model for Markov {
 
     fn tendencies(&mut self, _: &Graph, _: usize, out: &mut [f64]) {
         out.copy_from_slice(&self.begins);
-        self.history
-            .back(0)
-            .iter()
-            .for_each(|&link| out[link as usize] = self.stays[link as usize]);
+        self.mark_active(out);
     }
 
     fn frozen(&self) -> Box<dyn Model> {

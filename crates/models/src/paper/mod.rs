@@ -7,3 +7,4 @@ pub mod markov;
 mod mixture;
 pub mod scd;
 pub mod sd;
+mod transitions;

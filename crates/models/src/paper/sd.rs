@@ -6,7 +6,7 @@ use crate::activity::Activity;
 use crate::decay::{self, Decay};
 use crate::entry::PLAIN;
 use crate::parameter::{Count, Or, Several};
-use crate::{Area, Entry, Error, FittedValue, Model, Parameter, Ranks, Recipe, Step};
+use crate::{Area, Entry, Error, FittedValue, Local, Model, Parameter, Ranks, Recipe, Step};
 
 pub const ENTRY: Entry = Entry {
     name: "sd",
@@ -81,7 +81,25 @@ impl SelfDriven {
     }
 }
 
+impl Local for SelfDriven {
+    fn stirred(&self, _: &Graph, active: &[LinkId], tell: &mut dyn FnMut(LinkId)) {
+        let Self { activity, decay: Decay { kernel, .. } } = self;
+        let falling = activity.expiring().filter(|&(_, age)| {
+            kernel.still_counts(activity.window, age) && kernel.weight(age) > 0.0
+        });
+        active.iter().copied().chain(falling.map(|(link, _)| link)).for_each(tell);
+    }
+
+    fn rescore(&mut self, _: &Graph, links: &[LinkId], out: &mut [f64]) {
+        self.decay.fill_some(&self.activity, links, out);
+    }
+}
+
 impl Model for SelfDriven {
+    fn locally(&mut self) -> Option<&mut dyn Local> {
+        Some(self)
+    }
+
     fn observe(&mut self, graph: &Graph, step: Step<'_>) {
         self.activity.observe(graph, step.contacts);
     }

@@ -44,13 +44,17 @@ fn multiscale_beats_sd() {
         let score = |target| walk.advance_to(target).map(|()| walk.average_precision()).unwrap();
         (window..network.step_count()).step_by(3).map(score).sum::<f64>()
     };
-    assert!(total("multiscale:refit=1") > total("sd"));
+    assert!(
+        ["multiscale", "multiscale:learner=both"]
+            .into_iter()
+            .all(|model| total(model) > total("sd"))
+    );
 }
 
 #[test]
 fn multiscale_is_calibrated_on_a_stationary_network() {
     let network = synthetic::flickering(12, 2400, 2).with_empty_steps();
-    let mut walk = walk(&network, "multiscale:refit=1", 1200);
+    let mut walk = walk(&network, "multiscale", 1200);
     // Per gap, for unlikely and likely links: the expected and the real contacts.
     let mut totals = [[[0.0; 2]; 2]; 2];
     for target in 1200..2380 {

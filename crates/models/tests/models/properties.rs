@@ -183,3 +183,52 @@ fn a_window_before_the_data_or_too_short_is_an_error() {
     let short = "scd".parse::<linkcast_models::ModelSpec>().unwrap().build(1, 0);
     assert!(short.err().unwrap().0.contains("at least 2 steps"));
 }
+
+/// A hub whose many leaves come and go, with a ring of links among the first few.
+fn star(leaves: u64, steps: u64) -> Network {
+    let is_on = |step: u64, link: u64| linkcast_network::random::uniform(step, link) < 0.5;
+    let links =
+        || (1..=leaves).map(|leaf| (0, leaf)).chain((1..9).map(|leaf| (leaf, leaf + 1))).zip(0..);
+    Network::from_rows((0..steps).flat_map(|step| {
+        links()
+            .filter(move |&(_, link)| is_on(step, link))
+            .map(move |((a, b), _)| (step as i64, a, b))
+    }))
+}
+
+#[test]
+fn a_hub_changes_no_definition() {
+    for network in [star(90, 9), star(90, 9).past_only()] {
+        let (naive, target) = (Naive { network: &network, window: 4 }, 8);
+        let scored = |model: &str| {
+            let mut walk = walk(&network, model, 4);
+            walk.advance_to(target).unwrap();
+            (walk.tendencies(1).to_vec(), walk.model().fitted())
+        };
+        assert_close(&scored("cn").0, &naive.cn(target), 0.0);
+        assert_close(&scored("cn-agg").0, &naive.cn_agg(target), 0.0);
+        let (scores, beta) = scored("scd:alpha=1e-9");
+        let combined = |features: &[f64; 3]| {
+            features.iter().zip(&beta).map(|(feature, beta)| feature * beta).sum()
+        };
+        assert!(beta.iter().all(|&beta| beta != 0.0));
+        assert_close(
+            &scores,
+            &Vec::from_iter(naive.scd_features(0.5, target).iter().map(combined)),
+            1e-9,
+        );
+    }
+}
+
+#[test]
+fn cdarn_finds_the_maximum_beside_a_hub_too_large_for_its_table() {
+    let network = star(800, 4);
+    let (naive, mut walk) = (Naive { network: &network, window: 3 }, walk(&network, "cdarn", 3));
+    walk.advance_to(3).unwrap();
+    let fitted: [f64; 3] = walk.model().fitted().try_into().unwrap();
+    for (at, change) in (0..3).flat_map(|at| [(at, -0.02), (at, 0.02)]) {
+        let mut other = fitted;
+        other[at] = (other[at] + change).clamp(1e-6, 1.0 - 1e-6);
+        assert!(naive.cdarn_likelihood(other, 3) <= naive.cdarn_likelihood(fitted, 3) + 1e-4);
+    }
+}

@@ -92,3 +92,18 @@ proptest! {
         prop_assert!((fast - naive).abs() < 0.012, "{fast} is not {naive}");
     }
 }
+
+#[test]
+fn in_a_crowd_some_seeds_stand_for_all() {
+    let (links, times) = (Vec::from_iter((0..30_000).map(|at| [2 * at, 2 * at + 1])), [0]);
+    let epidemic = Epidemic {
+        links: &links,
+        nodes: 60_000,
+        times: &times,
+        transmission: 1.0,
+        recovery: None,
+        runs: 1,
+    };
+    let reach = epidemic.reach(&[Snapshots::from_iter([Vec::from_iter(0..30_000)])], 0);
+    assert!((reach[reach.len() - 1] * 60_000.0 - 2.0).abs() < 1e-9);
+}

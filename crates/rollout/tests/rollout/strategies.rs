@@ -1,5 +1,5 @@
-use linkcast_models::{ModelSpec, Walk};
-use linkcast_network::{Network, Snapshots, random, synthetic};
+use linkcast_models::{Model, ModelSpec, Step, Walk};
+use linkcast_network::{Graph, Network, Snapshots, random, synthetic};
 use linkcast_rollout::{Accuracy, Ranking, STRATEGIES, Schedule};
 use proptest::prelude::*;
 
@@ -182,4 +182,39 @@ fn recursive_sd_is_repeated_sd_even_when_its_scores_saturate() {
         predicted[0].iter().map(sorted).collect::<Vec<_>>()
     });
     assert_eq!(repeated.iter().zip(&recursive).filter(|(one, other)| one != other).count(), 0);
+}
+
+/// A model that hides its quick way to rescore.
+struct Dense(Box<dyn Model>);
+
+impl Model for Dense {
+    fn observe(&mut self, graph: &Graph, step: Step<'_>) {
+        self.0.observe(graph, step);
+    }
+
+    fn fit(&mut self, graph: &Graph) -> Result<(), linkcast_models::Error> {
+        self.0.fit(graph)
+    }
+
+    fn tendencies(&mut self, graph: &Graph, gap: usize, out: &mut [f64]) {
+        self.0.tendencies(graph, gap, out);
+    }
+
+    fn frozen(&self) -> Box<dyn Model> {
+        Box::new(Self(self.0.frozen()))
+    }
+}
+
+#[test]
+fn rescoring_a_pool_gives_the_rollout_that_rescoring_all_does() {
+    let (network, schedule) = (synthetic::network(400, 400, 1), schedule(&[2, 1, 3].repeat(30)));
+    for model in
+        ["sd", "sd:tau=0.01", "sd:tau=5", "scd:tau=9", "markov", "cdarn", "lasso:alpha=0.02"]
+    {
+        let dense = Dense(model.parse::<ModelSpec>().unwrap().build(300, 0).unwrap());
+        let mut dense = Walk::new(&network, Box::new(dense), 300);
+        dense.advance_to(350).unwrap();
+        let rollout = |walk: &mut Walk<'_>| named("recursive").predict(walk, &schedule, 0, 1);
+        assert!(rollout(&mut fitted(&network, model, 300, 350)) == rollout(&mut dense), "{model}");
+    }
 }

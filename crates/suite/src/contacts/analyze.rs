@@ -22,6 +22,7 @@ const SPEC_NAME: &str = "spec.toml";
 /// Beyond these sizes the learned model and spreading take minutes.
 const LARGE_CONTACTS: usize = 3_000_000;
 const LARGE_LINKS: usize = 200_000;
+const LARGE_PEOPLE: usize = 20_000;
 /// The default horizon, a tenth of the steps, needs this many.
 const STEPS_FOR_ROLLOUTS: usize = 10;
 
@@ -76,6 +77,7 @@ impl Extent {
             is_large: networks().any(|network| {
                 network.snapshots().contact_count() > LARGE_CONTACTS
                     || network.link_count() > LARGE_LINKS
+                    || network.node_count() > LARGE_PEOPLE
             }),
             has_weeks: binnings.iter().all(|data| {
                 Calendar::of(&Past::whole(&data.network, &data.zones)).knows_the_week()

@@ -88,15 +88,34 @@ impl Design {
         }
     }
 
-    /// The rows, counted from the oldest, in which the link is active on this side.
+    /// The rows in which the link is active on this side.
     #[inline]
-    pub fn rows(&self, link: LinkId, side: Side) -> impl Iterator<Item = usize> + Clone {
+    pub fn rows(&self, link: LinkId, side: Side) -> Rows<'_> {
         let steps = self.activity.steps(link);
         let steps = match side {
             Side::Input => &steps[..self.input_counts[link as usize] as usize],
             Side::Outcome => &steps[steps.len() - self.outcome_counts[link as usize] as usize..],
         };
-        let first = self.transitions.start + side as usize;
-        steps.iter().map(move |&step| step as usize - first)
+        Rows { steps, first: (self.transitions.start + side as usize) as u32 }
+    }
+}
+
+/// Some rows, counted from the oldest.
+#[derive(Clone, Copy)]
+pub struct Rows<'a> {
+    steps: &'a [u32],
+    first: u32,
+}
+
+impl Rows<'_> {
+    #[inline]
+    pub fn iter(self) -> impl Iterator<Item = usize> {
+        self.steps.iter().map(move |&step| (step - self.first) as usize)
+    }
+
+    /// In parts of at most this length.
+    #[inline]
+    pub fn parts(self, length: usize) -> impl Iterator<Item = Self> {
+        self.steps.chunks(length).map(move |steps| Self { steps, ..self })
     }
 }

@@ -6,6 +6,7 @@
 
 mod descent;
 mod design;
+mod fitted;
 mod regression;
 mod screen;
 pub mod search;
@@ -19,6 +20,7 @@ use crate::entry::PLAIN;
 use crate::parameter::{Between, Count, Or};
 use crate::{Entry, Error, Model, Parameter, Recipe, Step, Workload};
 use design::Design;
+use fitted::Fitted;
 use regression::{Regression, Scratch};
 use screen::{LANES, Screen};
 use search::AlphaSearch;
@@ -186,32 +188,5 @@ impl Model for Lasso {
         }
         let intercepts = self.regressions.iter().map(|regression| regression.intercept).collect();
         Box::new(Fitted { intercepts, effects, latest: self.design.latest().into() })
-    }
-}
-
-/// Eq. 3 with fixed coefficients, stored by input so that a step costs only its contacts.
-#[derive(Clone)]
-struct Fitted {
-    intercepts: Vec<f64>,
-    effects: Vec<Vec<(LinkId, f64)>>,
-    latest: Vec<LinkId>,
-}
-
-impl Model for Fitted {
-    fn observe(&mut self, _: &Graph, step: Step<'_>) {
-        step.contacts.clone_into(&mut self.latest);
-    }
-
-    fn tendencies(&mut self, _: &Graph, _: usize, out: &mut [f64]) {
-        out.copy_from_slice(&self.intercepts);
-        for &input in &self.latest {
-            self.effects[input as usize]
-                .iter()
-                .for_each(|&(link, beta)| out[link as usize] += beta);
-        }
-    }
-
-    fn frozen(&self) -> Box<dyn Model> {
-        Box::new(self.clone())
     }
 }

@@ -12,9 +12,9 @@ use super::descent::{Problem, descend};
 use super::design::Design;
 use super::working_set::{Sheet, WorkingSet};
 
-/// The optimality conditions hold to 1% of the penalty, and a hair better so that rounding in
-/// another order cannot cross that.
-const TOLERANCE: f64 = 0.0099;
+/// The optimality conditions hold to 1% of the penalty, and a little better so that the screen's
+/// rounding cannot cross that.
+const TOLERANCE: f64 = 0.009;
 /// Inputs whose pull passes this share of the penalty join the working set before they are needed.
 pub const NEAR: f64 = 0.85;
 /// The working set has room for this many unused inputs, and one more for every two in use.
@@ -88,13 +88,14 @@ impl Regression {
                 .filter(|entry| entry.1 != 0),
         );
         let outcome = changes.outcomes[link as usize];
-        self.set
-            .follow(outcome, touched, |bits| ones(bits).map(|bit| signs[bit]).sum::<f64>() as f32);
+        let entering = signs.iter().rev().fold(0, |bits, &sign| bits << 1 | u64::from(sign > 0.0));
+        self.set.follow(outcome, touched, entering);
+        let mut predicted = [checked.intercept; u64::BITS as usize];
+        for &(at, bits) in touched.iter().filter(|(at, _)| checked.beta[*at] != 0.0) {
+            ones(bits).for_each(|bit| predicted[bit] += checked.beta[at]);
+        }
         for (bit, sign) in signs.iter().enumerate() {
-            let active = touched.iter().filter(|entry| entry.1 >> bit & 1 == 1);
-            let predicted =
-                active.fold(checked.intercept, |sum, entry| sum + checked.beta[entry.0]);
-            let change = sign * ((outcome >> bit & 1) as f64 - predicted);
+            let change = sign * ((outcome >> bit & 1) as f64 - predicted[bit]);
             checked.drift[usize::from(change < 0.0)] += change.abs();
         }
     }
@@ -190,7 +191,9 @@ impl Regression {
     }
 }
 
-fn ones(mut bits: u64) -> impl Iterator<Item = usize> {
+/// The places of the bits that are set.
+#[inline]
+pub fn ones(mut bits: u64) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
         let bit = (bits != 0).then(|| bits.trailing_zeros() as usize);
         bits &= bits.wrapping_sub(1);

@@ -3,7 +3,7 @@
 use linkcast_network::LinkId;
 use multiversion::multiversion;
 
-use super::design::{Design, Side};
+use super::design::{Design, Rows, Side};
 
 /// Counts are summed this many at a time.
 const LANES: usize = 32;
@@ -48,18 +48,9 @@ impl WorkingSet {
     }
 
     /// Applies the transitions that entered and left, given by their bits for the inputs they touch.
-    pub fn follow(&mut self, outcome: u64, touched: &[(usize, u64)], signed: impl Fn(u64) -> f32) {
-        let rows = touched.iter().map(|&(at, bits)| (at + 1, bits)).chain([(0, outcome)]);
-        for (row, bits) in rows.filter(|row| row.1 != 0) {
-            let Some(counts) =
-                self.counts.get_mut(row * self.inputs.len()..).filter(|rest| !rest.is_empty())
-            else {
-                return;
-            };
-            touched
-                .iter()
-                .filter(|other| bits & other.1 != 0)
-                .for_each(|&(at, other)| counts[at] += signed(bits & other));
+    pub fn follow(&mut self, outcome: u64, touched: &[(usize, u64)], entering: u64) {
+        if !self.counts.is_empty() {
+            shift(&mut self.counts, self.inputs.len(), outcome, touched, entering);
         }
     }
 
@@ -88,7 +79,19 @@ impl WorkingSet {
     }
 }
 
-/// Takes `X'y`, and the rows and columns of the Gram matrix at these places.
+#[multiversion(targets("x86_64+avx2+popcnt"))]
+fn shift(counts: &mut [f32], size: usize, outcome: u64, touched: &[(usize, u64)], entering: u64) {
+    for (row, bits) in touched.iter().map(|&(at, bits)| (at + 1, bits)).chain([(0, outcome)]) {
+        let (counts, gained, lost) =
+            (&mut counts[row * size..][..size], bits & entering, bits & !entering);
+        for &(at, other) in touched {
+            counts[at] +=
+                ((gained & other).count_ones() as i32 - (lost & other).count_ones() as i32) as f32;
+        }
+    }
+}
+
+/// Takes `X'y`, and the rows and columns of the Gram matrix, at these ascending places.
 #[multiversion(targets("x86_64+avx512f+avx512bw+avx512vl", "x86_64+avx2"))]
 fn recount(
     set: &mut WorkingSet,
@@ -97,32 +100,50 @@ fn recount(
     design: &Design,
     sheet: &mut Sheet,
 ) {
-    let (size, rows) = (set.inputs.len(), design.row_count());
-    sheet.resize(rows, [0; LANES]);
-    let sheet = &mut sheet[..];
-    for (inputs, first) in set.inputs.chunks(LANES).zip((0..).step_by(LANES)) {
-        let paint = |sheet: &mut [[u8; LANES]], value: u8| {
-            for (lane, &input) in inputs.iter().enumerate() {
-                design.rows(input, Side::Input).for_each(|row| sheet[row][lane % LANES] = value);
+    let WorkingSet { inputs, counts } = set;
+    let mut is_done = vec![false; inputs.len()];
+    sheet.resize(design.row_count(), [0; LANES]);
+    for places in places.chunks(LANES) {
+        let paint = |sheet: &mut Sheet, value: u8| {
+            for (lane, &at) in places.iter().enumerate() {
+                design
+                    .rows(inputs[at], Side::Input)
+                    .iter()
+                    .for_each(|row| sheet[row][lane % LANES] = value);
             }
         };
         paint(sheet, 1);
-        let wanted = places.iter().map(|&at| (at + 1, set.inputs[at], Side::Input));
-        for (row, other, side) in wanted.chain([(0, link, Side::Outcome)]) {
-            let mut sums = [0_u32; LANES];
-            for row in design.rows(other, side) {
-                sums.iter_mut().zip(sheet[row]).for_each(|(sum, active)| *sum += u32::from(active));
+        places
+            .iter()
+            .zip(together(sheet, design.rows(link, Side::Outcome)))
+            .for_each(|(&at, count)| counts[at] = count);
+        for (other, &input) in inputs.iter().enumerate().filter(|(other, _)| !is_done[*other]) {
+            for (&at, count) in places.iter().zip(together(sheet, design.rows(input, Side::Input)))
+            {
+                counts[(other + 1) * inputs.len() + at] = count;
+                counts[(at + 1) * inputs.len() + other] = count;
             }
-            let counts = &mut set.counts[row * size + first..][..inputs.len()];
-            counts.iter_mut().zip(sums).for_each(|(count, sum)| *count = sum as i32 as f32);
         }
         paint(sheet, 0);
+        places.iter().for_each(|&at| is_done[at] = true);
     }
-    if places.len() < size {
-        for other in 0..size {
-            places.iter().for_each(|&at| {
-                set.counts[(other + 1) * size + at] = set.counts[(at + 1) * size + other]
-            });
-        }
+}
+
+/// For each of the sheet's columns, how many of these rows it is active in.
+#[inline(always)]
+fn together(sheet: &[[u8; LANES]], rows: Rows<'_>) -> [f32; LANES] {
+    let mut sums = [0.0; LANES];
+    for rows in rows.parts(u8::MAX.into()) {
+        let mut bytes = [0; LANES];
+        add_rows(sheet, rows, &mut bytes);
+        sums.iter_mut().zip(bytes).for_each(|(sum, count)| *sum += f32::from(count));
     }
+    sums
+}
+
+/// On its own, this compiles to whole-vector additions.
+#[inline(never)]
+fn add_rows(sheet: &[[u8; LANES]], rows: Rows<'_>, sums: &mut [u8; LANES]) {
+    rows.iter()
+        .for_each(|row| sums.iter_mut().zip(&sheet[row]).for_each(|(sum, active)| *sum += active));
 }

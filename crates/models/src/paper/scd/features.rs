@@ -5,6 +5,7 @@
 
 use linkcast_network::{Graph, LinkId};
 
+use super::cell::{Cell, Mean};
 use super::regression::Moments;
 use crate::activity::Activity;
 use crate::decay::Kernel;
@@ -13,39 +14,6 @@ use crate::decay::Kernel;
 const MAX_LOG_SCALE: f64 = 300.0;
 /// Removing more than this share of a sum may cost precision, so the sum is taken afresh.
 const SAFE_REMOVAL: f64 = 1e-9;
-
-/// A sum over some of a link's neighbours, and the weight that makes it their mean.
-#[derive(Clone, Copy, Default)]
-struct Mean {
-    sum: f64,
-    weight: f64,
-}
-
-impl Mean {
-    fn value(self) -> f64 {
-        self.sum * self.weight
-    }
-
-    fn count_in(&mut self, more: f64) {
-        let count = if self.weight > 0.0 { self.weight.recip().round() } else { 0.0 } + more;
-        self.weight = if count > 0.0 { count.recip() } else { 0.0 };
-    }
-}
-
-#[derive(Clone, Copy, Default)]
-struct Cell {
-    own: f64,
-    /// The square root of `own`, which outlives it when it underflows.
-    root: f64,
-    triangles: Mean,
-    open: Mean,
-}
-
-impl Cell {
-    fn values(&self) -> [f64; 3] {
-        [self.own, self.triangles.value(), self.open.value()]
-    }
-}
 
 #[derive(Clone)]
 pub struct Features {
@@ -92,12 +60,26 @@ impl Features {
     /// Takes in a snapshot. The moments are kept only while `TRAINING`.
     pub fn observe<const TRAINING: bool>(&mut self, graph: &Graph, contacts: &[LinkId]) {
         self.is_imprecise.resize(graph.link_count(), false);
-        (self.cells.len()..graph.link_count()).for_each(|link| self.admit(graph, link as LinkId));
+        let (new, history) =
+            (self.cells.len() as LinkId..graph.link_count() as LinkId, &self.activity.history);
+        let changing = contacts.iter().chain(history.back(self.window() - 1)).copied();
+        let is_afresh = is_cheaper_afresh(graph, changing.chain(new.clone()));
+        if is_afresh {
+            self.cells.resize(graph.link_count(), Cell::default());
+        } else {
+            new.for_each(|link| self.admit(graph, link));
+        }
         self.activity.observe(graph, contacts);
         self.decay();
+
         let (scale, now) = (self.log_scale.exp(), self.activity.now());
         for &link in contacts {
-            self.set_own::<TRAINING, false>(graph, link, self.cells[link as usize].own + scale);
+            self.set_own::<TRAINING, false>(
+                graph,
+                link,
+                self.cells[link as usize].own + scale,
+                is_afresh,
+            );
         }
         for at in 0..self.activity.expired().len() {
             let link = self.activity.expired()[at];
@@ -109,13 +91,69 @@ impl Features {
             };
             // Where even the root has underflowed, there is nothing left to remove.
             if self.cells[link as usize].root > 0.0 {
-                self.set_own::<TRAINING, true>(graph, link, own);
+                self.set_own::<TRAINING, true>(graph, link, own, is_afresh);
             }
         }
+        if is_afresh {
+            self.start_afresh(graph);
+        }
+    }
+
+    /// Works out every link's neighbours from sums per node, so that a hub costs its degree and not its square.
+    fn start_afresh(&mut self, graph: &Graph) {
+        let at_node = |node: usize| {
+            graph.incident(node).iter().map(|&(_, link)| self.cells[link as usize].own).sum()
+        };
+        let at_nodes: Vec<f64> = (0..graph.node_count()).map(at_node).collect();
+        self.moments = Moments::default();
+        for link in 0..self.cells.len() as LinkId {
+            let (sides, cells) = (graph.triangles(link), &mut self.cells);
+            let (mut triangles, mut open) = (Mean::default(), Mean::default());
+            open.sum =
+                graph.ends(link).iter().map(|&end| at_nodes[end] - cells[link as usize].own).sum();
+            for [a, b] in sides.iter().map(|sides| sides.map(|side| cells[side as usize])) {
+                triangles.sum += a.root * b.root;
+                open.sum = (open.sum - a.own - b.own).max(0.0);
+            }
+            triangles.count_in(sides.len() as f64);
+            open.count_in((graph.degrees(link).iter().sum::<usize>() - 2 - 2 * sides.len()) as f64);
+            cells[link as usize] = Cell { triangles, open, ..cells[link as usize] };
+            self.moments.add_features(cells[link as usize].values(), 1.0);
+        }
+        self.imprecise.drain(..).for_each(|link| self.is_imprecise[link as usize] = false);
     }
 
     /// Fills `out` with `beta . (w, u, g)`.
     pub fn combine(&mut self, graph: &Graph, beta: [f64; 3], out: &mut [f64]) {
+        let score = self.scorer(graph, beta);
+        out.iter_mut().zip(&self.cells).for_each(|(out, cell)| *out = score(cell));
+    }
+
+    /// The same for some links.
+    pub fn combine_some(
+        &mut self,
+        graph: &Graph,
+        beta: [f64; 3],
+        links: &[LinkId],
+        out: &mut [f64],
+    ) {
+        let score = self.scorer(graph, beta);
+        links.iter().for_each(|&link| out[link as usize] = score(&self.cells[link as usize]));
+    }
+
+    /// The links whose own tendency falls when the next step pushes a contact out of the window.
+    pub fn falling(&self) -> impl Iterator<Item = LinkId> {
+        let counts = |&(link, age): &(LinkId, u32)| {
+            self.kernel.still_counts(self.window(), age) && self.cells[link as usize].root > 0.0
+        };
+        self.activity.expiring().filter(counts).map(|(link, _)| link)
+    }
+
+    /// Mends the sums that have lost precision, and gives the score of a cell.
+    fn scorer(&mut self, graph: &Graph, beta: [f64; 3]) -> impl Fn(&Cell) -> f64 + use<> {
+        if is_cheaper_afresh(graph, self.imprecise.iter().copied()) {
+            self.start_afresh(graph);
+        }
         while let Some(link) = self.imprecise.pop() {
             self.is_imprecise[link as usize] = false;
             let (ego, cells) = (graph.ego(link), &mut self.cells);
@@ -125,8 +163,9 @@ impl Features {
             (cells[link as usize].triangles.sum, cells[link as usize].open.sum) = (triangles, open);
         }
         let beta = beta.map(|beta| beta * (-self.log_scale).exp());
-        for (out, [w, u, g]) in out.iter_mut().zip(self.cells.iter().map(Cell::values)) {
-            *out = beta[0] * w + beta[1] * u + beta[2] * g;
+        move |cell| {
+            let [w, u, g] = cell.values();
+            beta[0] * w + beta[1] * u + beta[2] * g
         }
     }
 
@@ -146,16 +185,20 @@ impl Features {
         }
     }
 
-    /// Sets a link's own tendency and passes the change on to its neighbours.
+    /// Sets a link's own tendency and passes the change on to its neighbours, unless all start afresh.
     fn set_own<const TRAINING: bool, const FALLS: bool>(
         &mut self,
         graph: &Graph,
         link: LinkId,
         own: f64,
+        is_afresh: bool,
     ) {
         let before = self.cells[link as usize];
         let (change, root_change) = (own - before.own, own.sqrt() - before.root);
         self.edit(link, |cell| (cell.own, cell.root) = (own, own.sqrt()));
+        if is_afresh {
+            return;
+        }
         let ego = graph.ego(link);
         if FALLS {
             for &[a, b] in &ego.triangles {
@@ -246,4 +289,17 @@ impl Features {
             self.imprecise.push(link);
         }
     }
+}
+
+/// Whether visiting the neighbours of these links takes far longer than finding all triangles.
+fn is_cheaper_afresh(graph: &Graph, links: impl Iterator<Item = LinkId>) -> bool {
+    const CLEARLY: usize = 32;
+    let neighbours: usize = links.flat_map(|link| graph.degrees(link)).sum();
+    let lesser_degrees = || {
+        (0..graph.link_count() as LinkId)
+            .map(|link| graph.degrees(link))
+            .map(|[a, b]| a.min(b))
+            .sum::<usize>()
+    };
+    neighbours > CLEARLY * graph.link_count() && neighbours > CLEARLY * lesser_degrees()
 }

@@ -1,16 +1,17 @@
 //! The self- and cross-driven model (Eq. 2): one Lasso over a link's own tendency `w`, that of its
 //! triangles `u`, and that of its other neighbours `g`.
 
+mod cell;
 mod features;
 mod regression;
 
 use std::collections::VecDeque;
 
-use linkcast_network::Graph;
+use linkcast_network::{Graph, LinkId};
 
 use crate::entry::PLAIN;
 use crate::parameter::{Between, OneOf};
-use crate::{Entry, Error, FittedValue, Model, Parameter, Recipe, Step, decay};
+use crate::{Entry, Error, FittedValue, Local, Model, Parameter, Recipe, Step, decay};
 use features::Features;
 use regression::Moments;
 
@@ -129,7 +130,26 @@ struct Fitted {
     beta: [f64; 3],
 }
 
+impl Local for Fitted {
+    fn stirred(&self, graph: &Graph, active: &[LinkId], tell: &mut dyn FnMut(LinkId)) {
+        active
+            .iter()
+            .copied()
+            .chain(self.features.falling())
+            .flat_map(|link| graph.around(link))
+            .for_each(tell);
+    }
+
+    fn rescore(&mut self, graph: &Graph, links: &[LinkId], out: &mut [f64]) {
+        self.features.combine_some(graph, self.beta, links, out);
+    }
+}
+
 impl Model for Fitted {
+    fn locally(&mut self) -> Option<&mut dyn Local> {
+        Some(self)
+    }
+
     fn observe(&mut self, graph: &Graph, step: Step<'_>) {
         self.features.observe::<false>(graph, step.contacts);
     }

@@ -1,11 +1,13 @@
 //! Forecasts of a model and a strategy, step by step.
 
+use std::ops::RangeInclusive;
+
 use anyhow::{Result, bail, ensure};
 use linkcast_engine::kinds::{BACKTEST, LONG_TERM, SHORT_TERM};
 use linkcast_engine::{Contender, Data, Reader, Settings, Spread, Viewpoint, Watch, fitted_at};
 use linkcast_forecast::{Calendar, ExpectedSteps, Past, probabilities_after_a_pause};
 use linkcast_io::limits::{self, FORECAST_STEPS};
-use linkcast_network::{Protocol, Snapshots};
+use linkcast_network::{Network, Protocol, Snapshots};
 use linkcast_rollout::{ModelUse, REPEATED, Ranking, Schedule, Strategy};
 use linkcast_spec::Draft;
 
@@ -19,9 +21,11 @@ use crate::findings;
 
 const USUAL_TOP: usize = 100;
 
-const BACKTEST_TARGETS: usize = 500;
+/// The backtest of the next step scores about so many links in all, over so many targets.
+const BACKTEST_SCORES: usize = 5_000_000;
+const BACKTEST_TARGETS: RangeInclusive<usize> = 20..=500;
 const BACKTEST_STARTS: usize = 20;
-/// An epidemic from every person takes time in the square of their number.
+/// With more people the epidemics would take longer than the forecast.
 const MOST_PEOPLE_FOR_SPREAD: usize = 5000;
 
 /// The same model and strategy on the past, after the paper's SD.
@@ -29,17 +33,19 @@ fn trial(
     model: Contender,
     rollout: Option<(Strategy, usize)>,
     given: &Settings,
-    people: usize,
+    network: &Network,
 ) -> Result<Draft> {
+    let targets = (BACKTEST_SCORES / network.link_count())
+        .clamp(*BACKTEST_TARGETS.start(), *BACKTEST_TARGETS.end());
     let mut contenders = vec![Contender::built_in("sd")?];
     let (kind, mut settings) = match rollout {
-        None => (&SHORT_TERM, Settings { targets: Some(BACKTEST_TARGETS), ..Settings::default() }),
+        None => (&SHORT_TERM, Settings { targets: Some(targets), ..Settings::default() }),
         Some((_, steps)) => (
             &LONG_TERM,
             Settings {
                 starts: Some(BACKTEST_STARTS),
                 horizon_steps: Some(steps),
-                spread: (people <= MOST_PEOPLE_FOR_SPREAD).then_some(Spread::Si),
+                spread: (network.node_count() <= MOST_PEOPLE_FOR_SPREAD).then_some(Spread::Si),
                 ..Settings::default()
             },
         ),
@@ -137,7 +143,7 @@ pub fn forecast(
         model.clone(),
         strategy.map(|strategy| (strategy, tested_steps)),
         &settings,
-        network.node_count(),
+        network,
     )?;
     // The backtest reads every setting that the forecast does, so this refuses the idle ones.
     trial.on(EXPERIMENT, contacts.dataset.clone())?;

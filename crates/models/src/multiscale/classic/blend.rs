@@ -1,19 +1,12 @@
 //! Turns sampled rows into calibrated probabilities: the mean log-odds of two learners.
 
-use super::examples::Outcomes;
-use super::features::{self, Row};
 use super::forest::Forest;
 use super::logistic::Logistic;
+use crate::multiscale::examples::Outcomes;
+use crate::multiscale::features::{self, Row};
 
 /// With fewer rows than this of either outcome, nothing is learned but the base rate.
 const MIN_ROWS: usize = 20;
-
-/// What to learn with, and from which features.
-#[derive(Clone)]
-pub struct Training {
-    pub columns: Vec<usize>,
-    pub method: Method,
-}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Method {
@@ -22,7 +15,7 @@ pub enum Method {
     Trees,
 }
 
-pub struct Learner {
+pub struct Blend {
     logistic: Option<Logistic>,
     forest: Option<Forest>,
     /// Undoes the different sampling rates of the two outcomes.
@@ -31,13 +24,14 @@ pub struct Learner {
     pub fallback: Option<&'static str>,
 }
 
-impl Learner {
+impl Blend {
     /// Fits on the rows that predict a step before `until`. Far gaps have few independent
     /// outcomes, so their trees are few, and monotone in the link's own contacts.
     pub fn fit(
         outcomes: &Outcomes,
         until: usize,
-        training: &Training,
+        columns: &[usize],
+        method: Method,
         is_far: bool,
         is_warm: bool,
     ) -> Self {
@@ -51,10 +45,10 @@ impl Learner {
             ([&idle[..], &active[..]].concat(), idle.len().min(active.len()) >= MIN_ROWS);
         let (penalty, trees) =
             if is_far { (30.0, 30) } else { (100.0, if is_warm { 60 } else { 30 }) };
-        let Training { columns, method } = training;
-        let logistic = (enough && *method != Method::Trees)
+
+        let logistic = (enough && method != Method::Trees)
             .then(|| Logistic::fit(&rows, &labels, columns, penalty));
-        let forest = (enough && *method != Method::Logistic)
+        let forest = (enough && method != Method::Logistic)
             .then(|| Forest::fit(&rows, &labels, columns, trees, is_far));
         let fallback = match (&logistic, &forest) {
             (None, None) if is_far => Some(

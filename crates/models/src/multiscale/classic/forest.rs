@@ -3,7 +3,7 @@
 use forust_ml::constraints::Constraint;
 use forust_ml::{GradientBooster, Matrix};
 
-use super::features::{Group, Row};
+use crate::multiscale::features::{Group, Row};
 
 const DEPTH: usize = 4;
 const LEAVES: usize = 1 << DEPTH;

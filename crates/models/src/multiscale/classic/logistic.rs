@@ -5,7 +5,7 @@ use linfa::traits::Fit;
 use linfa_logistic::LogisticRegression;
 use ndarray::{Array1, Array2, ShapeBuilder};
 
-use super::features::{COUNT, Row};
+use crate::multiscale::features::{COUNT, Row};
 
 /// Stopping this early ranks as well as converging, at a fraction of the time.
 const ITERATIONS: u64 = 15;
