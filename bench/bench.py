@@ -4,6 +4,7 @@ import argparse
 import sys
 from pathlib import Path
 
+import against
 import breadth
 import peer
 
@@ -22,9 +23,13 @@ def main() -> None:
     )
     other.add_argument("--growth", nargs=2, type=absolute, metavar="FILE", help="compare two sizes")
     other.add_argument("--threads", action="store_true", help="reproduce on one thread and on two")
+    other.add_argument("--against", type=absolute, metavar="BINARY", help="time another build too")
+    parser.add_argument("--quick", action="store_true", help="leave reproduce out of --against")
     parser.add_argument("--model", action="append", default=[], help="limit --growth to these")
     arguments = parser.parse_args()
-    if arguments.features:
+    if arguments.against:
+        against.compare(arguments.against, with_reproduction=not arguments.quick)
+    elif arguments.features:
         breadth.survey(arguments.features)
     elif arguments.growth:
         breadth.growth(arguments.growth[0], arguments.growth[1], arguments.model)

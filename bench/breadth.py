@@ -53,6 +53,13 @@ def features() -> list[tuple[str, str, str]]:
             "score --targets 20 --predictions OUT.csv",
             "score(file, out + '.csv', targets=20)",
         ),
+        ("pairs, a day", "forecast --horizon 1d --pairs", "forecast(file, '1d', pairs=True)"),
+        ("20 members", "forecast --horizon 1d --members 20", "forecast(file, '1d', members=20)"),
+        (
+            "three more measures",
+            "evaluate --measure auroc,mrr,precision_at_k",
+            "evaluate(file, measures=['auroc', 'mrr', 'precision_at_k'])",
+        ),
         ("analyze", "analyze --out OUT", "analyze(file, out)"),
     ]
 

@@ -1,5 +1,6 @@
 """Running and timing commands, and finding the data sets."""
 
+import functools
 import os
 import subprocess
 import sys
@@ -8,6 +9,7 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import tomllib
 
@@ -24,14 +26,15 @@ class Run:
     output: str
 
 
-def once(command: Sequence[object], one_thread: bool = True) -> Run:
+def once(command: Sequence[object], one_thread: bool = True, within: Path | str = ROOT) -> Run:
     """Times a whole process, with a fresh cache."""
     with tempfile.TemporaryDirectory() as cache, tempfile.TemporaryFile("w+") as errors:
         environment = {**os.environ, **(ONE_THREAD if one_thread else {}), "LINKCAST_CACHE": cache}
+        environment["LINKCAST_DATA"] = os.pathsep.join(map(str, data_folders()))
         line = [str(part) for part in command]
         began = time.perf_counter()
         process = subprocess.Popen(
-            line, cwd=ROOT, env=environment, stdout=subprocess.PIPE, stderr=errors, text=True
+            line, cwd=within, env=environment, stdout=subprocess.PIPE, stderr=errors, text=True
         )
         assert process.stdout is not None
         output = process.stdout.read()
@@ -51,14 +54,22 @@ def best(command: Sequence[object]) -> Run:
     return min(runs, key=lambda run: run.seconds)
 
 
+@functools.cache
+def catalog() -> dict[str, Any]:
+    return tomllib.loads((ROOT / "experiments" / "datasets.toml").read_text())
+
+
+def data_folders() -> list[Path]:
+    extra = filter(None, os.environ.get("LINKCAST_DATA", "").split(os.pathsep))
+    return [ROOT / folder for folder in ("data", *catalog()["mirrors"], *extra)]
+
+
 def datasets() -> dict[str, Path]:
     """The paper's data sets that are here as a plain or packed single file."""
-    catalog = tomllib.loads((ROOT / "experiments" / "datasets.toml").read_text())
-    extra = filter(None, os.environ.get("LINKCAST_DATA", "").split(os.pathsep))
-    folders = [ROOT / folder for folder in ("data", *catalog["mirrors"], *extra)]
+    folders = data_folders()
     papers = tomllib.loads((ROOT / "experiments" / "protocol.toml").read_text())["datasets"]
     found = {}
-    for entry in (entry for entry in catalog["datasets"] if entry["name"] in papers):
+    for entry in (entry for entry in catalog()["datasets"] if entry["name"] in papers):
         names = [*entry.get("also_named", []), entry.get("member"), entry["url"].rsplit("/")[-1]]
         paths = (
             folder / name for name in names if name and ".tar" not in name for folder in folders

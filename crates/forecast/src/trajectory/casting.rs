@@ -82,7 +82,8 @@ impl Draw<'_> {
     /// Of the others, the longest go to the closest pairs: long contacts between strangers would
     /// carry an epidemic too far. Pairs are drawn one by one, and so form fewer groups than real ones.
     /// While they lag behind the past day's, a pair that closes a triangle stands in, and a drawn
-    /// one with like odds makes way for it.
+    /// one with like odds makes way for it. The closest pairs also share the same few people, so while
+    /// those are busier than any were on the past day, a pair of less busy ones stands in.
     pub fn cast(&self, timelines: &mut [Timeline], random: &mut Generator) {
         timelines.shuffle(random);
         timelines.sort_by_cached_key(|timeline| std::cmp::Reverse(timeline.contacts()));
@@ -115,10 +116,13 @@ impl Draw<'_> {
                         take_nearest(&mut by_odds, self.rank(ends.binary_search(&pair).ok()?))?,
                     ])
                 };
-                let seated = closer
-                    .flatten()
-                    .and_then(&mut seat)
-                    .or_else(|| seat(waiting.stand_in(timeline.pair, &taken)?));
+                let seated = closer.flatten().and_then(&mut seat).or_else(|| {
+                    seat(if groups.crowding > past_groups.crowding {
+                        waiting.least_loaded(&taken, |pair| groups.load(pair))?
+                    } else {
+                        waiting.stand_in(timeline.pair, &taken)?
+                    })
+                });
                 taken.extend(seated.into_iter().flatten());
                 // With more timelines than pairs, some pairs meet more often.
                 let any = || self.places.choose(random).map(|&at| ends[at]);

@@ -16,9 +16,7 @@ use crate::calendar::overlap;
 use crate::diary::Diary;
 use crate::past::pairs_of;
 
-/// The spread of the logarithm of a person's activity from day to day.
-const ACTIVITY_SPREAD: f64 = 0.5;
-/// The activity of someone who stays away, and so meets only if too few others can.
+/// The attendance of someone who stays away, and so meets only if too few others can.
 const ABSENT: f64 = 1e-6;
 /// A day's people grow with this power of its volume.
 const PEOPLE_BY_VOLUME: f64 = 0.15;
@@ -114,7 +112,7 @@ impl<'a> Member<'a> {
         self.tidied(episodes, times)
     }
 
-    /// How active each person is. About as many come as did on the past day that had these pairs.
+    /// 1 for each person who comes. About as many come as did on the past day that had these pairs.
     fn attendance(
         &mut self,
         outlook: &Outlook,
@@ -131,7 +129,7 @@ impl<'a> Member<'a> {
         }
         let mut attendance = vec![ABSENT; self.diary.people];
         for person in drawn(partners.into_iter(), count, &mut self.random) {
-            attendance[person] = (ACTIVITY_SPREAD * normal(self.random.r#gen())).exp();
+            attendance[person] = 1.0;
         }
         attendance
     }

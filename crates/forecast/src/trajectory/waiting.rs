@@ -7,6 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 /// A pair that shares an end is preferred while it has this share of the best one's appeal.
 const CLOSE_ENOUGH: f64 = 0.5;
+const FEW: usize = 32;
 
 #[derive(Default)]
 pub struct Waiting {
@@ -23,6 +24,22 @@ impl Waiting {
         let entry = (appeal.to_bits(), pair);
         self.anyone.push(entry);
         pair.iter().for_each(|&end| self.by_end.entry(end).or_default().push(entry));
+    }
+
+    /// Of the closest few, the pair with the least load.
+    pub fn least_loaded(
+        &mut self,
+        taken: &FxHashSet<[NodeId; 2]>,
+        load: impl Fn([NodeId; 2]) -> f64,
+    ) -> Option<[NodeId; 2]> {
+        let free =
+            std::iter::from_fn(|| self.anyone.pop()).filter(|(_, pair)| !taken.contains(pair));
+        let few = Vec::from_iter(free.take(FEW));
+        self.anyone.extend(&few);
+        few.into_iter()
+            .map(|(_, pair)| (load(pair), pair))
+            .min_by(|a, b| a.0.total_cmp(&b.0))
+            .map(|(_, pair)| pair)
     }
 
     /// The pair that stands in for another. Where it can, it shares an end, so that this person's
