@@ -45,9 +45,9 @@ weights gallery:
 
 # Run a spec on Slurm; further flags go to Snakemake
 cluster spec *flags: build
-    spec=$1; shift; snakemake --snakefile experiments/cluster/Snakefile --executor slurm --jobs 100 --retries 2 --config "spec=$spec" linkcast=target/release/linkcast "$@"
+    export LINKCAST_CLUSTER_SPEC="$1" LINKCAST_CLUSTER_LINKCAST=target/release/linkcast; shift; snakemake --snakefile experiments/cluster/Snakefile --executor slurm --jobs 100 --retries 2 "$@"
 
-# Time linkcast, beside the peer at this path if there is one
+# Time linkcast, beside the peer at this path or --against another build
 bench *arguments: build
     python3 bench/bench.py "$@"
 

@@ -6,17 +6,16 @@ from statistics import geometric_mean
 
 from timing import LINKCAST, best, datasets, header, once, row, spoken
 
-COMMANDS = ("evaluate --model multiscale", "forecast", "analyze --out OUT")
+COMMANDS = ("evaluate --model multiscale", "forecast", "analyze --out study")
 
 
 def seconds(binary: Path, flags: str, file: Path) -> float:
+    """In an empty folder, since an older binary may not know today's catalog and specs."""
     with tempfile.TemporaryDirectory() as out:
-        words = [flag.replace("OUT", out) for flag in flags.split()]
-        return best([binary, *words, file, "--columns=t,i,j", "--threads=1"]).seconds
+        return best([binary, *flags.split(), file, "--columns=t,i,j", "--threads=1"], out).seconds
 
 
 def reproduction(binary: Path) -> float:
-    """With the specs that the binary has built in, since an older one may not know today's."""
     with tempfile.TemporaryDirectory() as folder:
         return once([binary, "reproduce", "--out", "results", "--threads=1"], within=folder).seconds
 
@@ -32,9 +31,7 @@ def compare(other: Path, with_reproduction: bool) -> None:
         ]
         cells = (f"{spoken(ours)} ({theirs / ours:.1f}x)" for ours, theirs in times)
         mean = geometric_mean(theirs / ours for ours, theirs in times)
-        row(flags.removesuffix(" --out OUT"), *cells, f"**{mean:.1f}x**")
+        row(flags.removesuffix(" --out study"), *cells, f"**{mean:.1f}x**")
     if with_reproduction:
         ours, theirs = reproduction(LINKCAST), reproduction(other)
-        print(
-            f"\nAn uncached reproduce takes {ours:.0f} s against {theirs:.0f} s ({theirs / ours:.2f}x)."
-        )
+        print(f"\nUncached reproduce: {ours:.0f} s against {theirs:.0f} s ({theirs / ours:.2f}x)")

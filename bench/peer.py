@@ -5,7 +5,7 @@ import json
 import sys
 from dataclasses import dataclass
 from pathlib import Path
-from statistics import geometric_mean
+from statistics import fmean, geometric_mean
 
 from timing import LINKCAST, best, datasets, header, once, row, spoken
 
@@ -19,8 +19,12 @@ class Work:
     tolerance: float = 0.002
 
 
-LASSO = "evaluate --model lasso:alpha=1e-3"
+ALPHA = 1e-3
+LASSO = f"evaluate --model lasso:alpha={ALPHA}"
+# Its optimum is not unique.
+LASSO_TOLERANCE = 0.02
 COLD_TARGETS = 5
+WARM_TARGETS = 4
 WORKS = [
     *(
         Work(f"{model}, 1000 targets", f"evaluate --model {model}", f"short --models {model}")
@@ -37,7 +41,7 @@ WORKS = [
         f"lasso, first {COLD_TARGETS} targets",
         f"{LASSO} --first {COLD_TARGETS}",
         f"short --models lasso-skglm --first {COLD_TARGETS}",
-        tolerance=0.02,
+        tolerance=LASSO_TOLERANCE,
     ),
 ]
 
@@ -76,10 +80,29 @@ def compare(peer: list[str] | None) -> None:
         if peer:
             theirs = [peer_seconds(work, file, run.output, peer) for file, run in runs.items()]
         report(work.name, [run.seconds for run in runs.values()], theirs)
-    # The peer starts every fit cold, so its first few targets stand for all of them.
-    per_target = [best(command(LASSO, file)).seconds / 1000 for file in files.values()]
-    report("lasso, per target", per_target, [seconds / COLD_TARGETS for seconds in theirs])
     if peer:
-        print(
-            f"\nAll answers agree. The peer's Lasso is timed on {COLD_TARGETS} consecutive targets."
-        )
+        warm = [warm_lasso(command(LASSO, file), file, peer[0]) for file in files.values()]
+        report("lasso, per warm target", [own for own, _ in warm], [other for _, other in warm])
+        print("\nAll answers agree.")
+
+
+def warm_lasso(command: list[object], file: Path, python: str) -> tuple[float, float]:
+    """The seconds per target of both, where each starts from the target before.
+
+    The peer is too slow for all targets, so it is timed at a few evenly spread ones. linkcast's
+    time is the mean over all, with its loading and its cold starts.
+    """
+    run = once([*command, "--by=target"])
+    targets = json.loads(run.output)
+    places = [len(targets) * (2 * at + 1) // (2 * WARM_TARGETS) for at in range(WARM_TARGETS)]
+    steps = [targets[at]["step"] for place in places for at in (place - 1, place)]
+    script = Path(__file__).with_name("warm_lasso.py")
+    rows = [
+        line.split() for line in once([python, script, file, ALPHA, *steps]).output.splitlines()
+    ]
+    differences = [
+        float(aupr) - targets[at]["aupr"] for (_, aupr), at in zip(rows, places, strict=True)
+    ]
+    if abs(fmean(differences)) > LASSO_TOLERANCE:
+        sys.exit(f"the warm Lasso on {file.name} differs in AUPR by {differences}")
+    return run.seconds / len(targets), fmean(float(seconds) for seconds, _ in rows)

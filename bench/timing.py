@@ -46,11 +46,11 @@ def once(command: Sequence[object], one_thread: bool = True, within: Path | str 
     return Run(seconds, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10), output)
 
 
-def best(command: Sequence[object]) -> Run:
+def best(command: Sequence[object], within: Path | str = ROOT) -> Run:
     """The quickest of up to seven runs, as many as fit in about a second."""
-    runs = [once(command)]
+    runs = [once(command, within=within)]
     while len(runs) < 7 and sum(run.seconds for run in runs) < 1:
-        runs.append(once(command))
+        runs.append(once(command, within=within))
     return min(runs, key=lambda run: run.seconds)
 
 

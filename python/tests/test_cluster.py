@@ -34,13 +34,13 @@ def test_snakemake_gives_the_bytes_of_a_local_run(tmp_path, command):
     (tmp_path / "mine.py").write_text(MODEL)
     command("run", spec, "--out=local")
     linkcast = Path(sys.executable).with_name("linkcast")
-    config = [f"spec={spec}", f"linkcast={linkcast}", "out=fanned out", "cache=shared $HOME"]
+    config = [f"spec={spec}", f"linkcast={linkcast}", "out=2024_01", "cache=shared $HOME"]
     flags = ["--snakefile", SNAKEFILE, "--cores", "2", "--config", *config, "batch_seconds=0.001"]
     line = [sys.executable, "-m", "snakemake", *flags]
     log = subprocess.run(line, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
     assert log.returncode == 0 and "0 tasks computed" in log.stdout, log.stdout
     assert len(list(tmp_path.glob(".snakemake/linkcast/*.done"))) > 2
-    assert files(tmp_path / "fanned out") == files(tmp_path / "local")
+    assert files(tmp_path / "2024_01") == files(tmp_path / "local")
     assert not (tmp_path / "oops").exists()
 
     shutil.rmtree(tmp_path / "shared $HOME")

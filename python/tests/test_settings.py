@@ -53,6 +53,7 @@ OTHER_VALUES = {
     "cuts": 1,
     "day_share": 0.7,
     "cut": 300_000,
+    "count": 3,
     "max_lag": 5,
     "all_lags": True,
     "shuffled": True,
@@ -68,7 +69,7 @@ OTHER_VALUES = {
     ("markov", "prior"): 0.0,
     ("multiscale", "without"): "decay",
     ("multiscale", "learner"): "trees",
-    ("multiscale", "refit"): 1,
+    ("multiscale", "refit"): 0.25,
     ("sd-learned", "taus"): "0/0.01",
     ("edgebank-window", "share"): 0.01,
 }
@@ -83,6 +84,7 @@ CONTEXTS = [
     {"kind": "long-term", "starts": 3, "strategies": ["sampled"], "spread": "sir"},
     {"kind": "backtest", "ahead": "1h", "datasets": [{"synthetic": {"people": 20, "steps": 9000}}]},
 ]
+CONTEXTS.append(CONTEXTS[-1] | {"models": ["frequency"], "strategies": ["allocated"]})
 COMMANDS = {"memory": "memory", "short-term": "evaluate", "long-term": "rollout"}
 FLAGS = {"measures": "measure", "strategies": "strategy", "models": "model"}
 MEASURES = set(linkcast.measures().index) - {"targets", "starts", "window_steps", "horizon_steps"}

@@ -94,7 +94,7 @@ struct Reading {
     #[arg(long, value_name = "UNIT")]
     time_unit: Option<String>,
     /// The order of day and month in dates such as 01/02/2024
-    #[arg(long, value_name = "ORDER", value_parser = word::<DateOrder>(&["dmy", "mdy"]))]
+    #[arg(long, value_name = "ORDER", value_parser = word::<DateOrder>(&["dmy", "mdy", "ymd"]))]
     date_order: Option<DateOrder>,
     /// The decimal mark in times such as 1,020
     #[arg(long, value_name = "MARK", value_parser = word::<DecimalMark>(&["point", "comma"]))]
@@ -168,7 +168,7 @@ impl Input {
 #[derive(Args)]
 #[command(next_help_heading = "Protocol")]
 pub struct ProtocolFlags {
-    /// What may be known of the future [default: paper]
+    /// What may be known of the future [default: paper; a forecast is always past-only]
     #[arg(long, value_name = "NAME", value_parser = word::<Protocol>(&["paper", "past-only"]))]
     protocol: Option<Protocol>,
     /// The steps that a model sees, as a share of all steps [default: 0.5]

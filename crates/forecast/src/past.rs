@@ -6,6 +6,8 @@ pub struct Past<'a> {
     pub(crate) network: &'a Network,
     zones: &'a Zones,
     pub(crate) steps: usize,
+    /// The length of a step, where it is known beforehand.
+    resolution: Option<i64>,
 }
 
 /// One unbroken contact.
@@ -65,12 +67,17 @@ pub fn episodes_of<'s>(
 impl<'a> Past<'a> {
     /// The steps before `step`.
     pub fn before(network: &'a Network, zones: &'a Zones, step: usize) -> Self {
-        Self { network, zones, steps: step }
+        Self { network, zones, steps: step, resolution: None }
     }
 
     /// All steps.
     pub fn whole(network: &'a Network, zones: &'a Zones) -> Self {
         Self::before(network, zones, network.step_count())
+    }
+
+    /// Its part before a time. That keeps the length of a step, which is the sensors' and no news of the future.
+    pub fn until(&self, time: i64) -> Self {
+        Self { steps: self.step_at(time), resolution: Some(self.resolution()), ..*self }
     }
 
     /// The time of a step as the clocks on the wall showed it, on the latest of their settings.
@@ -100,7 +107,7 @@ impl<'a> Past<'a> {
     /// The usual length of a step, in ticks. Keeping the empty steps does not change it.
     pub fn resolution(&self) -> i64 {
         let gap = || commonest_gap(&Vec::from_iter(self.busy().map(|(time, _)| time)));
-        self.network.clock().bin.or_else(gap).unwrap_or(1).max(1)
+        self.resolution.or(self.network.clock().bin).or_else(gap).unwrap_or(1).max(1)
     }
 }
 

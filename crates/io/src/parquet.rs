@@ -3,13 +3,14 @@
 use std::io::{self, Cursor};
 
 use polars::prelude::{
-    ArrowDataType, Column, DataFrame, DataType, ParallelStrategy, ParquetReader, PlSmallStr,
-    PolarsResult, SerReader,
+    ArrowDataType, Column, DataFrame, ParallelStrategy, ParquetReader, PlSmallStr, PolarsResult,
+    SerReader,
 };
 
+use crate::contacts::UNREADABLE;
 use crate::limits;
 
-/// The table, or `None` if it is past the limit on rows. Nested columns are left empty.
+/// The table, or `None` if it is past the limit on rows. Nested columns are not decoded.
 fn load(bytes: Vec<u8>) -> PolarsResult<Option<DataFrame>> {
     use ArrowDataType::{Extension, FixedSizeList, LargeList, List, Map, Struct};
     let mut reader =
@@ -27,10 +28,9 @@ fn load(bytes: Vec<u8>) -> PolarsResult<Option<DataFrame>> {
     let frame =
         reader.with_columns(Some(flat.map(|field| field.name.to_string()).collect())).finish()?;
     let column = |name: &PlSmallStr| {
-        frame
-            .column(name)
-            .cloned()
-            .unwrap_or_else(|_| Column::full_null(name.clone(), rows, &DataType::Null))
+        frame.column(name).cloned().unwrap_or_else(|_| {
+            Column::new_scalar(name.clone(), PlSmallStr::from(UNREADABLE).into(), rows)
+        })
     };
     DataFrame::new(rows, schema.iter_names().map(column).collect()).map(Some)
 }

@@ -145,6 +145,9 @@ fn unpack<T>(
         | [b'B', b'Z', b'h', _, b'1', b'A', b'Y', ..] => {
             Err(io::Error::other("only gzip, zip and tar are unpacked; unpack this file first"))
         }
+        _ if head.starts_with(b"ARROW1\0") => {
+            Err(io::Error::other("this is a Feather file; save it as Parquet or CSV"))
+        }
         _ => Ok(consume(Content::Text(&mut input))),
     }
 }

@@ -32,7 +32,7 @@ pub fn of_study(outcome: &Outcome) -> Vec<String> {
     let rhythm = with("busiest_hour", 1).filter(|table| !number(table, "busiest_hour", 0).is_nan()).map(|table| {
         let [days, contacts, hour, minutes, partners] = ["active_days", "daily_contacts", "busiest_hour", "duration", "degree"].map(|column| plain(number(table, column, 0)));
         format!(
-            "Days with contacts: {days}. Such a day has about {contacts} contacts, and is busiest in the hour from {hour}:00. A meeting lasts {minutes} minutes on \
+            "Days with contacts: {days}. Such a day has about {contacts} contacts, and is busiest in the hour from {hour}:00 on the data's own clock. A meeting lasts {minutes} minutes on \
             average, and a person who is there meets {partners} others in a day. After the first day, {} of a day's pairs had never met before.",
             percent(number(table, "novelty", 0))
         )

@@ -206,3 +206,18 @@ fn an_interrupt_leaves_no_temporary_file() {
     folder.program("kill").arg(running.id().to_string()).status().unwrap();
     assert_eq!((running.wait().unwrap().success(), files()), (false, 0));
 }
+
+#[test]
+fn a_backtest_keeps_the_datas_people_and_its_step() {
+    let folder =
+        office().with("days.csv", "date,i,j\n2024-05-01,a,b\n2024-05-02,a,b\n2024-05-03,a,b");
+    let folder = folder.with(
+        "late.csv",
+        "time,from,to\n2024-05-01T08:59:00+02:00,z,007\n".to_owned()
+            + office().read("office.csv").split_once('\n').unwrap().1,
+    );
+    let ranked = folder
+        .json("forecast late.csv --horizon 2h --cut 2024-05-02T10:00 --model sd --strategy ranked");
+    assert!(ranked["verdict"][3].as_str().unwrap().contains("new: 0% forecast"), "{ranked}");
+    assert_eq!(folder.json("forecast days.csv --horizon 1d")["backtest"][0]["total"], 1.0);
+}

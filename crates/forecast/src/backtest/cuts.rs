@@ -31,7 +31,10 @@ pub fn cuts(past: &Past<'_>, ahead: i64, count: usize, day_share: Option<f64>) -
         let before = network.snapshots().during(0..past.step_at(cut)).len() as f64;
         let (last, has_seen_a_day) =
             (cut.saturating_add(ahead), usual(calendar.covered.start, cut) > 0.5);
+        // On the first day, the hours after a cut have never been seen.
+        let unseen = usual(cut, last.min(calendar.covered.start + days.length).max(cut));
         cut < end
+            && unseen <= usual(cut, last) / 2.0
             && before >= LEAST_PAST * total
             && has_seen_a_day
             && (last <= end || usual(end, last) < MOST_UNSEEN * usual(cut, last))

@@ -101,8 +101,7 @@ impl Trial {
     pub fn at(whole: &Past<'_>, setup: Setup, others: Vec<Ensemble>) -> Self {
         let Setup { cut, ahead, members, transmission, seed } = setup;
         let (network, times) = (whole.network, setup.times());
-        let (mut past, end) = (*whole, whole.step_at(times.end));
-        past.steps = whole.step_at(cut);
+        let (past, end) = (whole.until(cut), whole.step_at(times.end));
         let forecaster = Forecaster::between(past, times.clone());
         let diary = &forecaster.diary;
         let resolution = diary.calendar.days.resolution;

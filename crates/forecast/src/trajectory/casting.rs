@@ -108,15 +108,22 @@ impl Draw<'_> {
             let tie = 1.0 / (1.0 + HALF_TIE * usual / timeline.contacts() as f64);
             past_groups.join(timeline.pair, tie, |_, _| ());
             if !keeps {
-                let closer = (groups.triangles < past_groups.triangles)
-                    .then(|| closing.stand_in(timeline.pair, &taken));
                 let mut seat = |pair: [NodeId; 2]| {
                     Some([
                         pair,
                         take_nearest(&mut by_odds, self.rank(ends.binary_search(&pair).ok()?))?,
                     ])
                 };
-                let seated = closer.flatten().and_then(&mut seat).or_else(|| {
+                let mut seated = None;
+                while seated.is_none()
+                    && groups.triangles < past_groups.triangles
+                    && let Some(closer) = closing.stand_in(timeline.pair, &taken)
+                {
+                    // One that finds nobody to make way never will.
+                    taken.insert(closer);
+                    seated = seat(closer);
+                }
+                let seated = seated.or_else(|| {
                     seat(if groups.crowding > past_groups.crowding {
                         waiting.least_loaded(&taken, |pair| groups.load(pair))?
                     } else {

@@ -27,6 +27,11 @@ impl Moment {
         Self { nanos, ..Self::default() }
     }
 
+    /// What the clocks showed.
+    pub fn local(self) -> i128 {
+        self.nanos + i128::from(self.offset.unwrap_or(0)) * NANOS
+    }
+
     fn of(date: Option<Date>, time: Time, offset: Option<Offset>) -> Option<Self> {
         let local = date.unwrap_or(Date::constant(1970, 1, 1)).to_datetime(time);
         let nanos = offset.unwrap_or(Offset::UTC).to_timestamp(local).ok()?.as_nanosecond();
@@ -70,6 +75,11 @@ pub fn parse(text: &[u8], order: DateOrder) -> Option<Moment> {
             jiff::civil::DateTime::strptime("%Y%m%d%H%M%S", format!("{text:0<14}")).ok()?;
         return Moment::of(Some(compact.date()), compact.time(), None);
     }
+    if text.starts_with(char::is_alphabetic)
+        && let Ok(moment) = jiff::civil::DateTime::strptime("%a %b %e %H:%M:%S %Y", text)
+    {
+        return Moment::of(Some(moment.date()), moment.time(), None);
+    }
     let Some(colon) = text.find(':') else {
         return Moment::of(Some(calendar(text, order)?), Time::midnight(), None);
     };
@@ -102,7 +112,9 @@ fn calendar(text: &str, order: DateOrder) -> Option<Date> {
     let [year, month, day] = match (&words[..], order) {
         // Stata writes 04mar2024.
         (&[whole], _) if whole.len() == 9 => return Date::strptime("%d%b%Y", whole).ok(),
-        (&[year, month, day], _) if year.len() == 4 => [year, month, day],
+        (&[year, month, day], _) if year.len() == 4 || order == DateOrder::Ymd => {
+            [year, month, day]
+        }
         (&[month, day, year], _) if is_word(month) => [year, month, day],
         // Nobody puts the month first and separates with points.
         (&[month, day, year], DateOrder::Mdy) if !is_word(day) && !text.contains('.') => {
@@ -130,8 +142,9 @@ fn clock(text: &str) -> Option<(Time, Option<Offset>)> {
         (true, false) => "%H:%M:%S%.f ",
         (true, true) => "%I:%M:%S%.f %p ",
     };
-    let time = if time.contains(',') {
-        Time::strptime(pattern, time.replace(',', "."))
+    // Browsers and macOS put a narrow space before AM and PM.
+    let time = if time.contains(',') || !time.is_ascii() {
+        Time::strptime(pattern, time.replace(',', ".").replace(char::is_whitespace, " "))
     } else {
         Time::strptime(pattern, time)
     };

@@ -2,7 +2,9 @@
 
 use std::cmp::Ordering::{self, Equal, Greater, Less};
 
+use super::datetime::Moment;
 use super::layout::Layout;
+use super::time::TimeFormat;
 use super::value::{Row, Value};
 use super::{Reason, number};
 use crate::error::quoted;
@@ -20,8 +22,10 @@ const OPERATORS: [(&str, &[Ordering]); 8] = [
 
 enum Operand {
     Missing,
-    Time(i128),
-    TimeOfDay(i128),
+    /// Without an offset it is set against the rows' local times.
+    Time(Moment),
+    /// A day or a time of day, where they stand apart.
+    Part(TimeFormat, i128),
     Number(f64),
     Text(Vec<u8>),
 }
@@ -67,9 +71,15 @@ impl Condition {
         let is_text = !is_ordering && (value != raw || layout.columns.ids.contains(&column));
         let operand = match number::float(value.as_bytes()).filter(|number| number.is_finite()) {
             _ if is_time && Value::Text(value.as_bytes()).is_missing() => Operand::Missing,
-            _ if is_moment => Operand::Time(layout.timing.typed(value)?.nanos),
-            _ if is_time => {
-                Operand::TimeOfDay(layout.timing.format.read(Value::Text(value.as_bytes()))?.nanos)
+            _ if is_moment => Operand::Time(layout.timing.typed(value)?),
+            _ if is_time => Operand::Part(
+                layout.timing.format,
+                layout.timing.format.read(Value::Text(value.as_bytes()))?.local(),
+            ),
+            _ if let Some(format) =
+                layout.timing.day_format.filter(|_| Some(column) == layout.columns.date) =>
+            {
+                Operand::Part(format, layout.timing.typed(value)?.local())
             }
             Some(number) if !is_text => Operand::Number(number),
             _ if is_ordering => {
@@ -88,9 +98,10 @@ impl Condition {
             Operand::Text(text) => Some((*value.text()).cmp(text)),
             _ if value.is_missing() => None,
             Operand::Time(time) => {
-                Some(layout.timing.moment(row, &layout.columns, self.column)?.nanos.cmp(time))
+                let own = layout.timing.moment(row, &layout.columns, self.column)?;
+                Some(if time.offset.is_some() { own.nanos } else { own.local() }.cmp(&time.nanos))
             }
-            Operand::TimeOfDay(time) => Some(layout.timing.format.read(value)?.nanos.cmp(time)),
+            Operand::Part(format, part) => Some(format.read(value)?.local().cmp(part)),
             Operand::Number(number) => value
                 .number()
                 .ok_or_else(|| {

@@ -1,7 +1,9 @@
 //! Parquet and data frames, whose columns keep their names and their types.
 
 use jiff::tz::TimeZone;
-use polars::prelude::{DataFrame, DataType, PolarsResult, Series, StaticArray, TimeUnit};
+use polars::prelude::{
+    ChunkApply, DataFrame, DataType, IntoSeries, PolarsResult, Series, StaticArray, TimeUnit,
+};
 
 use super::datetime::{DAY, Moment};
 use super::header::Header;
@@ -13,7 +15,7 @@ use super::value::{Row, Value};
 use super::{DecimalMark, ReadOptions, Reason};
 
 /// Stands for each cell of a column of another type. It is an error as a time and as an id.
-const UNREADABLE: &[u8] = b"#N/A: cast this column to text or numbers";
+pub const UNREADABLE: &str = "#N/A: cast this column to text or numbers";
 
 /// The values of one column in one chunk, by row.
 type Values<'a> = Box<dyn Fn(usize) -> Value<'a> + 'a>;
@@ -119,9 +121,12 @@ pub fn read(mut frame: DataFrame, options: &ReadOptions, scored: bool) -> Reason
 /// The rare types as text, which keeps decimals exact.
 fn plain(series: &Series) -> PolarsResult<Series> {
     match series.dtype() {
-        DataType::Decimal(_, 1..) | DataType::Float32 | DataType::Boolean => {
-            series.cast(&DataType::String)
-        }
+        DataType::Decimal(_, 1..) => Ok(series
+            .cast(&DataType::String)?
+            .str()?
+            .apply_values(|text| text.trim_end_matches('0').trim_end_matches('.').into())
+            .into_series()),
+        DataType::Float32 | DataType::Boolean => series.cast(&DataType::String),
         _ => Ok(series.clone()),
     }
 }
@@ -210,6 +215,6 @@ fn values(series: &Series) -> PolarsResult<Values<'_>> {
             })
         }
         DataType::Null => Box::new(|_| Value::EMPTY),
-        _ => Box::new(|_| Value::Text(UNREADABLE)),
+        _ => Box::new(|_| Value::Text(UNREADABLE.as_bytes())),
     })
 }

@@ -28,7 +28,7 @@ impl Members {
     fn note(&mut self, person: NodeId, group: &[u8], ids: &[String]) -> Reason<()> {
         self.groups.resize(ids.len(), None);
         match &mut self.groups[person as usize] {
-            _ if group.is_empty() => {}
+            _ if super::value::Value::Text(group).is_missing() => {}
             Some(earlier) if earlier == group => {}
             Some(earlier) => {
                 let [id, earlier, group] =
@@ -125,7 +125,7 @@ pub fn read(path: &Path, people: &[String], options: &ReadOptions) -> Result<Gro
         let groups = members.by_id(&ids.names);
         match people.first().filter(|_| groups.is_empty()) {
             Some(id) => Err(format!(
-                "no line begins with one of the data's ids, such as {}, and then a group",
+                "it must be text, and no line begins with one of the data's ids, such as {}, and then a group",
                 quoted(id)
             )),
             None => Ok(groups),

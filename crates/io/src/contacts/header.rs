@@ -78,20 +78,8 @@ const PERSON_WORDS: [&str; 14] = [
     "id",
 ];
 const SCORES: [&str; 6] = ["score", "probability", "prob", "prediction", "tendency", "p"];
-const UNITS: [&str; 12] = [
-    "ms",
-    "us",
-    "ns",
-    "s",
-    "sec",
-    "seconds",
-    "milliseconds",
-    "min",
-    "minutes",
-    "h",
-    "hours",
-    "days",
-];
+/// As jiff spells them.
+const UNITS: &str = "ns us ms millis milliseconds s sec secs second seconds min mins minute minutes h hr hrs hour hours days";
 
 /// A file's column names.
 #[derive(Clone)]
@@ -105,16 +93,27 @@ fn key(name: &str) -> String {
     name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
-/// The key of a name without a closing unit, and that unit: `Time (ms)`, `time_s`.
+/// The key of a name without a closing unit, and that unit: `Time (ms)`, `time_s`, `durationMin`.
 fn with_unit(name: &str) -> (String, Option<&'static str>) {
     let name = name.trim_end_matches([')', ']', ' ']);
-    if let Some((stem, last)) = name.rsplit_once(|c: char| !c.is_alphanumeric()) {
-        let unit = UNITS.into_iter().find(|unit| last.eq_ignore_ascii_case(unit));
-        if unit.is_some() || last.eq_ignore_ascii_case("utc") {
-            return (key(stem), unit);
+    let last_word =
+        name.rfind(|c: char| !c.is_alphanumeric()).or(name.rfind(char::is_uppercase)).unwrap_or(0);
+    let (stem, last) = (key(&name[..last_word]), key(&name[last_word..]));
+    let unit = UNITS.split(' ').find(|&unit| unit == last);
+    match stem
+        .strip_suffix("in")
+        .filter(|&stem| stem == "duration" || stem == "time")
+        .unwrap_or(&stem)
+    {
+        "dur" if unit.is_some() => ("duration".into(), unit),
+        stem if !stem.is_empty()
+            && (unit.is_some() || last == "utc")
+            && !name[last_word..].chars().all(char::is_uppercase) =>
+        {
+            (stem.into(), unit)
         }
+        _ => (key(name), unit.filter(|_| last_word == 0 && last.len() > 2)),
     }
-    (key(name), None)
 }
 
 impl Header {
@@ -142,10 +141,7 @@ impl Header {
     }
 
     pub fn unit(&self, column: usize) -> Option<&'static str> {
-        let name = self.names.get(column)?;
-        with_unit(name).1.or([("hour", "h"), ("minute", "min")]
-            .into_iter()
-            .find_map(|(word, unit)| (key(name) == word).then_some(unit)))
+        with_unit(self.names.get(column)?).1
     }
 
     fn only(&self, found: &[usize], role: &str) -> Reason<Option<usize>> {
@@ -212,9 +208,13 @@ impl Header {
 
     /// Whether the two ids are users and items, which are numbered apart.
     pub fn has_items(&self, ids: [usize; 2]) -> bool {
-        ids.iter()
-            .zip(["user", "item"])
-            .all(|(&at, word)| self.names.get(at).is_some_and(|name| key(name).starts_with(word)))
+        let kinds: [&[&str]; 2] =
+            [&["user"], &["item", "movie", "product", "location", "place", "room", "page"]];
+        ids.iter().zip(kinds).all(|(&at, words)| {
+            self.names
+                .get(at)
+                .is_some_and(|name| words.iter().any(|word| key(name).starts_with(word)))
+        })
     }
 
     /// Whether the names only count the columns, as in a data frame that was given none.
@@ -237,8 +237,15 @@ impl Header {
             .matching(&["hour", "minute", "second", "seconds"], key)
             .into_iter()
             .filter(|_| self.date(usize::MAX).is_some());
+        let of_day: Vec<usize> = of_day.collect();
         let [certain, usual, possible] = ranks;
-        let best = [certain, usual, of_day.collect(), possible]
+        if let ([a, b, ..], [], []) = (&of_day[..], &certain[..], &usual[..]) {
+            return Err(format!(
+                "line {}: the time of day is split over `{}` and `{}`; join them into one column, as in 09:30",
+                self.line, self.names[*a], self.names[*b]
+            ));
+        }
+        let best = [certain, usual, of_day, possible]
             .into_iter()
             .find(|found| !found.is_empty())
             .unwrap_or_default();

@@ -2,7 +2,7 @@
 
 use super::columns::{Columns, from_header, requested};
 use super::header::Header;
-use super::pitfalls::check_ids_are_people;
+use super::pitfalls::{check_days_count_on, check_ids_are_people};
 use super::sample::{Line, Part, column_of, usual_width};
 use super::timing::Timing;
 use super::{ReadOptions, Reason, events, inference};
@@ -48,7 +48,8 @@ pub fn roles(
     let is_clock =
         data.first().is_some_and(|line| line.part_of_a_moment(columns.time) == Some(Part::Clock));
     let is_hour = header.is_some_and(|header| header.find("hour") == Some(columns.time));
-    if columns.date.is_none() && (is_clock || (is_hour && wanted.is_none())) {
+    let is_packed = options.time_unit.as_deref().is_some_and(|unit| unit.starts_with("hhmm"));
+    if columns.date.is_none() && (is_clock || is_packed || (is_hour && wanted.is_none())) {
         let is_free = |at: &usize| {
             !columns.ids.contains(at)
                 && wanted.as_ref().is_none_or(|wanted| wanted.get(*at) != Some(&"_"))
@@ -57,6 +58,9 @@ pub fn roles(
             .and_then(|header| header.date(columns.time))
             .or_else(|| column_of(Part::Date, data))
             .filter(is_free);
+        if wanted.is_none() {
+            check_days_count_on(header, &columns)?;
+        }
     }
     Ok((columns, named.is_none()))
 }
@@ -88,8 +92,11 @@ fn inferred(data: &[&Line], header: Option<&Header>, scored: bool) -> Reason<Col
 impl Layout {
     /// The column that a user means by a header's name, a role or a place.
     pub fn column(&self, name: &str) -> Reason<usize> {
-        let by_role =
-            || self.columns.roles().find_map(|(role, place)| (role == name).then_some(place));
+        let by_role = || {
+            self.columns.roles().find_map(|(role, place)| {
+                (role == name || (role, name) == ("start", "t")).then_some(place)
+            })
+        };
         let by_place = || name.trim_start_matches('$').parse::<usize>().ok()?.checked_sub(1);
         let by_name = self
             .header

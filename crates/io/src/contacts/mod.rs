@@ -32,6 +32,7 @@ mod unit;
 mod value;
 
 pub use binning::{Binning, Loaded};
+pub(crate) use frame::UNREADABLE;
 pub use groups::Groups;
 pub use months::Months;
 pub use options::{DateOrder, DecimalMark, ReadOptions};

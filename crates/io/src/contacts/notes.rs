@@ -37,6 +37,9 @@ pub fn on(layout: &Layout, recording: &Recording, options: &ReadOptions) -> Vec<
             super::columns::Columns { end: Some(duration), is_duration: true, ..*columns };
         notes.push(format!("the durations are not used; to let each contact last, add --columns {intervals} and a --bin"));
     }
+    if options.columns.is_some() && header.has_items(columns.ids) {
+        notes.push("with --columns, a user and an item of the same id are one node; leave it out to keep them apart".into());
+    }
     if header.find("gap").and(header.find("member")).is_some() && options.conditions.is_empty() {
         notes.push("the members of this ensemble are read as one network; pick one with --where 'member == 1'".into());
     }

@@ -52,6 +52,8 @@ pub enum DateOrder {
     Dmy,
     /// Month first.
     Mdy,
+    /// A year of two digits first.
+    Ymd,
 }
 
 /// The mark between a number's whole part and its decimals.

@@ -68,3 +68,40 @@ pub fn check_ids_are_people(
     }
     Ok(())
 }
+
+pub const UNITS_OF_DAY: &str = "say what it counts with --time-unit: s, min, h, d, or hhmm or hhmmss for a clock time without colons";
+
+/// Beside a day, 0930 or 9.5 would be seconds after midnight.
+pub fn check_times_are_seconds(lines: &[&Line], time: usize) -> Reason<()> {
+    const LATEST_ON_A_CLOCK: f64 = 2400.0;
+    let is_padded = |line: &&Line| matches!(line.get(time), [b'0', b'0'..=b'9', ..]);
+    let is_early = |line: &&Line| {
+        super::time::any_reading(line.get(time))
+            .is_none_or(|(number, _)| number <= LATEST_ON_A_CLOCK)
+    };
+    match lines.first().filter(|_| lines.iter().any(is_padded) || lines.iter().all(is_early)) {
+        Some(line) => Err(format!(
+            "line {}: the time of day {} may not be seconds; {UNITS_OF_DAY}",
+            line.number,
+            crate::error::quoted(line.get(time))
+        )),
+        None => Ok(()),
+    }
+}
+
+/// A day of the month or the week does not count on from one to the next.
+pub fn check_days_count_on(header: Option<&Header>, columns: &Columns) -> Reason<()> {
+    let of_a_period = |header: &Header| {
+        ["month", "week", "year"].into_iter().find(|period| {
+            columns.date.is_some()
+                && columns.date == header.find("day")
+                && header.find(period).is_some()
+        })
+    };
+    match header.and_then(of_a_period) {
+        Some(period) => Err(format!(
+            "the days may start again with each `{period}`; join them into one column of dates or, if they do count on, add --columns {columns}"
+        )),
+        None => Ok(()),
+    }
+}

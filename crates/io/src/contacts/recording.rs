@@ -83,7 +83,7 @@ impl Recording {
             let end = starts.chain(self.ends.iter().copied()).max().unwrap_or(0);
             open.iter().for_each(|&at| self.ends[at] = end);
             self.notes.push(format!(
-                "{} intervals have no end, and run to the end of the data",
+                "intervals without an end, {} of them, run to the end of the data",
                 open.len()
             ));
         }

@@ -9,7 +9,7 @@ use super::groups::GroupColumns;
 use super::ids::Ids;
 use super::layout::Layout;
 use super::offsets::Offsets;
-use super::pitfalls::DaySpans;
+use super::pitfalls::{DaySpans, check_days_count_on};
 use super::value::{Row, Value};
 use super::{ReadOptions, Reason, Recording, Score, events, notes, number};
 use crate::limits;
@@ -90,7 +90,10 @@ impl<'a> Rows<'a> {
         let Layout { columns, timing, .. } = self.layout;
         for condition in &self.conditions {
             if !condition.accepts(row, self.layout)? {
-                timing.moment(row, columns, columns.time)?;
+                // A repeated header fails here, and so is not counted.
+                if !row.value(columns.time).is_missing() {
+                    timing.moment(row, columns, columns.time)?;
+                }
                 self.recording.rows.filtered += 1;
                 return Ok(());
             }
@@ -203,7 +206,9 @@ impl<'a> Rows<'a> {
             ..
         } = self;
         if let Some((at, _)) = unused_days.filter(|(_, spans)| !spans.follow_each_other()) {
-            return Ok(Outcome::Needs(Columns { date: Some(at), ..layout.columns }));
+            let columns = Columns { date: Some(at), ..layout.columns };
+            return check_days_count_on(layout.header.as_ref(), &columns)
+                .map(|()| Outcome::Needs(columns));
         }
         layout.timing.set_clock(&mut recording, offsets.latest());
         recording.zones = offsets.zones(&recording.clock);

@@ -38,9 +38,7 @@ impl Line {
     /// A date alone, a clock time alone, or neither.
     pub fn part_of_a_moment(&self, at: usize) -> Option<Part> {
         let moment = time::ORDERS.iter().find_map(|&order| datetime::parse(self.get(at), order))?;
-        let is_midnight = (moment.nanos + i128::from(moment.offset.unwrap_or(0)) * number::NANOS)
-            % datetime::DAY
-            == 0;
+        let is_midnight = moment.local() % datetime::DAY == 0;
         if moment.has_date { is_midnight.then_some(Part::Date) } else { Some(Part::Clock) }
     }
 
@@ -95,7 +93,12 @@ impl<'a> Sample<'a> {
                 + 1;
         let lines: Vec<&[u8]> = content.iter().map(|text| text.1.1).collect();
         let delimiter = delimiter.map_or_else(
-            || choose_delimiter(&lines, true).or_else(|_| choose_delimiter(&lines, false)),
+            || {
+                choose_delimiter(&lines, true)
+                    .ok()
+                    .filter(|&found| found != Delimiter::Blanks)
+                    .map_or_else(|| choose_delimiter(&lines, false), Ok)
+            },
             Ok,
         )?;
         let mut sample = Self {
@@ -168,7 +171,7 @@ fn choose_delimiter(lines: &[&[u8]], needs_time: bool) -> Reason<Delimiter> {
     found.map(|entry| entry.0).ok_or_else(|| {
         format!(
             "a contact needs a time and two ids, but no line has three fields (the first is {}); \
-             separate them by commas, semicolons, tabs or blanks",
+             separate them by commas, semicolons, tabs or blanks, or name the mark with --delimiter",
             quoted(lines[0])
         )
     })

@@ -25,8 +25,12 @@ pub fn any_reading(text: &[u8]) -> Option<(f64, bool)> {
     }
     let number =
         MARKS.iter().find_map(|&mark| number::with_mark(text, mark)).map(|nanos| (nanos, false));
-    let moment =
-        || ORDERS.iter().find_map(|&order| datetime::parse(text, order)).map(|m| (m.nanos, true));
+    let moment = || {
+        [DateOrder::Dmy, DateOrder::Mdy, DateOrder::Ymd]
+            .iter()
+            .find_map(|&order| datetime::parse(text, order))
+            .map(|m| (m.nanos, true))
+    };
     number.or_else(moment).map(|(nanos, is_moment)| (nanos as f64 / NANOS as f64, is_moment))
 }
 
@@ -105,6 +109,18 @@ impl TimeFormat {
                 )),
             };
         };
+        let may_begin_with_a_year = |(_, text): &(usize, Vec<u8>)| {
+            text.get(2) == Some(&b'-')
+                && text.get(5) == Some(&b'-')
+                && datetime::parse(text, DateOrder::Ymd).is_some()
+        };
+        if options.date_order.is_none() && cells.iter().all(may_begin_with_a_year) {
+            return Err(format!(
+                "line {}: {} could start with the year; say how it is written with --date-order ymd, dmy or mdy",
+                cells[0].0,
+                quoted(&cells[0].1)
+            ));
+        }
         let order = options.date_order.map_or_else(|| settle(cells, ORDERS, datetime::parse), Ok);
         let order = order
             .map_err(|(line, text)| format!("line {line}: {} {ORDER_MATTERS}", quoted(text)))?;

@@ -4,6 +4,7 @@ use super::columns::Columns;
 use super::datetime::{self, DAY, Moment};
 use super::header::Header;
 use super::number::{self, NANOS};
+use super::pitfalls::{UNITS_OF_DAY, check_times_are_seconds};
 use super::sample::Line;
 use super::time::{SERIAL_UNIT, TimeFormat};
 use super::value::{Row, Value};
@@ -19,6 +20,8 @@ pub struct Timing {
     pub unit: Option<i128>,
     /// The same for a duration. Otherwise it counts as the times do.
     duration_unit: Option<i128>,
+    /// For a time of day without colons, such as 0930: the factor that makes it hhmmss.
+    packing: Option<i128>,
 }
 
 fn nanos_in(unit: &str) -> Reason<i128> {
@@ -31,7 +34,7 @@ fn nanos_in(unit: &str) -> Reason<i128> {
         .filter(|&nanos| nanos <= 1000 * DAY);
     length.ok_or_else(|| {
         format!(
-            "--time-unit {} is none of ns, us, ms, s, min, h, d, excel or a length such as 20s",
+            "--time-unit {} is none of ns, us, ms, s, min, h, d, excel, a length such as 20s or, beside a date, hhmm or hhmmss",
             quoted(unit)
         )
     })
@@ -65,16 +68,24 @@ impl Timing {
             .as_deref()
             .or(unit_of(Some(columns.time)))
             .filter(|&unit| unit != SERIAL_UNIT);
+        let packing = [("hhmm", 100), ("hhmmss", 1)].into_iter().find_map(|(name, factor)| {
+            (unit == Some(name) && columns.date.is_some()).then_some(factor)
+        });
         let of_days = ReadOptions { time_unit: None, ..options.clone() };
-        Ok(Self {
+        let timing = Self {
+            packing,
             format: settle(
                 &[Some(columns.time), columns.end.filter(|_| !columns.is_duration)],
                 options,
             )?,
             day_format: columns.date.map(|at| settle(&[Some(at)], &of_days)).transpose()?,
-            unit: unit.map(nanos_in).transpose()?,
+            unit: unit.filter(|_| packing.is_none()).map(nanos_in).transpose()?,
             duration_unit: unit_of(columns.end).map(nanos_in).transpose()?,
-        })
+        };
+        if matches!((timing.format, columns.date, unit), (TimeFormat::Number(_), Some(_), None)) {
+            check_times_are_seconds(lines, columns.time)?;
+        }
+        Ok(timing)
     }
 
     /// Whether its moments count the file's own unit, and not seconds.
@@ -82,13 +93,16 @@ impl Timing {
         matches!(self.format, TimeFormat::Number(_)) && self.day_format.is_none()
     }
 
-    /// A whole moment as a user types it: as the file does, or as linkcast prints it.
+    /// A whole moment as a user types it: as the file does, with or without an offset, or as linkcast prints it.
     pub fn typed(&self, text: &str) -> Reason<Moment> {
         let value = Value::Text(text.as_bytes());
-        match self.day_format {
-            None => self.format.read(value),
-            Some(format) if format.is_dated() => format.read(value),
-            Some(_) => TimeFormat::Number(DecimalMark::Point).read(value),
+        match self.day_format.unwrap_or(self.format) {
+            format @ TimeFormat::Moment { order, has_date: true, .. } => {
+                datetime::parse(text.as_bytes(), order)
+                    .filter(|moment| moment.has_date)
+                    .map_or_else(|| format.read(value), Ok)
+            }
+            format => format.read(value),
         }
     }
 
@@ -97,13 +111,17 @@ impl Timing {
         let mut time = self.format.read(row.value(at))?;
         let Some((day_format, date)) = self.day_format.zip(columns.date) else { return Ok(time) };
         if let TimeFormat::Number(_) = self.format {
-            time.nanos = time.nanos.saturating_mul(self.unit.unwrap_or(NANOS)) / NANOS;
+            time.nanos = match self.packing.map(|factor| time.nanos * factor / NANOS) {
+                Some(packed) => {
+                    (packed / 10_000 * 3600 + packed / 100 % 100 * 60 + packed % 100) * NANOS
+                }
+                None => time.nanos.saturating_mul(self.unit.unwrap_or(NANOS)) / NANOS,
+            };
         }
         if time.has_date || (time.offset.is_none() && !(0..=DAY).contains(&time.nanos)) {
             return Err(format!(
-                "beside a day, {} should be a time of day; name its unit with --time-unit or, if it counts on from day to day, use --columns {}",
-                row.value(at).quoted(),
-                Columns { date: None, ..*columns }
+                "beside a day, {} should be a time of day; {UNITS_OF_DAY}",
+                row.value(at).quoted()
             ));
         }
         let day = day_format

@@ -29,22 +29,24 @@ impl Timing {
             recording.clock.unit_seconds = Some(nanos as f64 / NANOS as f64);
         } else if let Some(doubt) = doubt_about_seconds(recording) {
             recording.clock.unit_seconds = None;
-            recording.notes.push(doubt.into());
+            recording.notes.push(doubt);
         }
     }
 }
 
-fn doubt_about_seconds(recording: &Recording) -> Option<&'static str> {
+fn doubt_about_seconds(recording: &Recording) -> Option<String> {
     let ticks = recording.contacts.iter().map(|contact| contact.time);
     let [low, high] =
         [ticks.clone().min()?, ticks.max()?].map(|time| time / recording.clock.ticks_per_unit());
     if low.abs().max(high.abs()) >= TOO_LARGE_FOR_SECONDS {
-        return Some(
-            "the times are too large for seconds; name their unit, as in --time-unit ms, to use clock time",
-        );
+        let unit = ["ms", "us", "ns"]
+            [((low.abs().max(high.abs()) / TOO_LARGE_FOR_SECONDS).ilog10() as usize / 3).min(2)];
+        return Some(format!(
+            "the times are too large for seconds; name their unit, as in --time-unit {unit}, to use clock time"
+        ));
     }
     let is_serial = recording.clock.decimals >= SERIAL_DECIMALS
         && SERIALS.contains(&low)
         && high - low < SERIAL_SPAN;
-    is_serial.then_some("the times may be a spreadsheet's serial dates; say --time-unit excel, or --time-unit s, to use clock time")
+    is_serial.then_some("the times may be a spreadsheet's serial dates; say --time-unit excel, or --time-unit s, to use clock time".into())
 }

@@ -35,7 +35,7 @@ fn every_shape_gives_the_same_contacts() {
 fn a_day_joins_its_time_of_day() {
     assert_eq!(sizes(&read(case("day_and_hour.csv"), json!({})).unwrap())[2..], [32, 165]);
     for (text, expected) in [
-        ("day,time,i,j\n0,40,a,b\n1,20,a,b", "40 a b / 86420 a b"),
+        ("day,time,i,j\n0,4000,a,b\n1,20,a,b", "4000 a b / 86420 a b"),
         ("day,time_min,i,j\n0,2,a,b\n1,1,a,b", "120 a b / 86460 a b"),
         ("date,hour,i,j\n2024-03-04,9,a,b", "2024-03-04T09:00:00 a b"),
         (
@@ -45,7 +45,8 @@ fn a_day_joins_its_time_of_day() {
     ] {
         assert_eq!(read(text, json!({})).map(|loaded| listed(&loaded)).as_deref(), Ok(expected));
     }
-    let first_day: String = (0..200_000).map(|row| format!("0,{},a,b\n", row / 100)).collect();
+    let first_day: String =
+        (0..200_000).map(|row| format!("0,{},a,b\n", 3000 + row / 100)).collect();
     assert_eq!(sizes(&read(format!("day,t,i,j\n{first_day}1,5,a,b"), json!({})).unwrap())[2], 2001);
     let unnamed = String::from_utf8(case("day_and_seconds.csv"))
         .unwrap()
@@ -134,4 +135,66 @@ fn a_list_within_a_field_is_no_row() {
     }
     assert_eq!(listed(&read("0:a:b", json!({ "delimiter": ":" })).unwrap()), "0 a b");
     assert_refused(read("0,a,b", json!({ "delimiter": "x" })), &["--delimiter"]);
+}
+
+#[test]
+fn a_time_of_day_that_may_not_be_seconds_needs_its_unit() {
+    for (late, early, unit) in [
+        ("0930", "0900", "hhmm"),
+        ("930", "900", "hhmm"),
+        ("093000", "090000", "hhmmss"),
+        ("9.5", "9", "h"),
+    ] {
+        let text = format!("date,time,i,j\n20240304,{late},a,b\n20240305,{early},a,b");
+        assert_refused(read(&text, json!({})), &["--time-unit", unit]);
+        assert_eq!(
+            listed(&read(&text, json!({ "time_unit": unit })).unwrap()),
+            "2024-03-04T09:30:00 a b / 2024-03-05T09:00:00 a b"
+        );
+    }
+    assert_refused(
+        read("month,day,time,i,j\n5,31,09:00,a,b\n6,1,09:00,a,b", json!({})),
+        &["`month`"],
+    );
+}
+
+#[test]
+fn further_spellings_of_dates_and_units() {
+    for (time, settings) in [
+        ("05/15/2023 09:00\u{202f}AM", json!({})),
+        ("Mon May 15 09:00:00 2023", json!({})),
+        ("23-05-15 09:00", json!({ "date_order": "ymd" })),
+    ] {
+        assert_eq!(
+            listed(&read(format!("time,i,j\n{time},a,b"), settings).unwrap()),
+            "2023-05-15T09:00:00 a b"
+        );
+    }
+    assert_refused(read("time,i,j\n23-05-15 09:00,a,b", json!({})), &["--date-order ymd"]);
+    for name in ["duration_mins", "durationMin", "dur_min", "duration_in_minutes", "DURATION_MIN"] {
+        assert_eq!(
+            sizes(&read(format!("start,i,j,{name}\n0,a,b,2"), json!({ "bin": 60 })).unwrap())[3],
+            2,
+            "{name}"
+        );
+    }
+}
+
+#[test]
+fn filters_take_days_local_times_and_missing_ones() {
+    let kept = |text: &str, condition: &str| {
+        read(text, json!({ "where": [condition] })).unwrap().rows.kept
+    };
+    assert_eq!(
+        kept("date,time,i,j\n2024-03-04,09:00,a,b\n2024-03-05,08:00,a,b", "date >= 2024-03-05"),
+        1
+    );
+    assert_eq!(
+        kept(
+            "t,i,j\n2024-03-04T09:00+02:00,a,b\n2024-03-04T10:00+02:00,a,b",
+            "t >= 2024-03-04 10:00"
+        ),
+        1
+    );
+    assert_eq!(kept("t,i,j\n0,a,b\n,a,b", "t != ''"), 1);
 }

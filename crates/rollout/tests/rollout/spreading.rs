@@ -1,4 +1,4 @@
-use linkcast_network::{Network, random, synthetic};
+use linkcast_network::{Network, Snapshots, random, synthetic};
 use linkcast_rollout::Epidemic;
 use proptest::prelude::*;
 use rand::Rng;

@@ -19,6 +19,8 @@ const KEYS: &[(&str, &str)] = &[
     ("day", "Day of the recording"),
     ("fail", "Fails on"),
     ("hours_ahead", "Hours ahead"),
+    ("weekday", "Day of the week"),
+    ("partner_group", "Partner's group"),
     ("minutes", "Length of a meeting (minutes)"),
     ("partners", "Partners"),
     ("ahead", "Ahead"),

@@ -230,7 +230,10 @@ fn a_table_does_not_displace_an_experiments_usual_figure() {
 
 #[test]
 fn a_learner_that_falls_back_says_so() {
-    let results = run("window_steps = 4\nfirst = 1\nexperiments.a.models = [\"multiscale\"]", &[]);
+    let results = run(
+        "window_steps = 4\nfirst = 1\nexperiments.a.models = [\"multiscale:learner=both\"]",
+        &[],
+    );
     let notes = results.publish(&Quiet).unwrap().report.notes;
     assert!(
         notes.len() == 1 && notes[0].starts_with("toy") && notes[0].contains("multiscale"),

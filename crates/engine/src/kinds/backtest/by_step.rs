@@ -2,10 +2,11 @@
 
 use anyhow::{Result, ensure};
 use linkcast_forecast::backtest::{Ensemble, Setup};
-use linkcast_forecast::{ExpectedSteps, Past, episodes_of};
+use linkcast_forecast::{Episode, ExpectedSteps, Past, episodes_of};
 use linkcast_io::limits;
-use linkcast_network::{Protocol, Snapshots};
+use linkcast_network::{NodeId, Protocol, Snapshots};
 use linkcast_rollout::{Schedule, Strategy};
+use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use crate::{Contender, Data, Predictor, Reader, Viewpoint, Watch, fitted_at};
@@ -32,8 +33,8 @@ impl ByStep {
     /// An ensemble for each strategy.
     pub fn forecast(&self, data: &Data, setup: &Setup, watch: &dyn Watch) -> Result<Vec<Ensemble>> {
         let network = data.under(Protocol::PastOnly);
-        let step = Past::whole(network, &data.zones).step_at(setup.cut);
-        let (past, times) = (Past::before(network, &data.zones, step), setup.times());
+        let whole = Past::whole(network, &data.zones);
+        let (step, past, times) = (whole.step_at(setup.cut), whole.until(setup.cut), setup.times());
         let steps = ExpectedSteps::after(&past)
             .skip_while(|(time, _)| *time < times.start)
             .take_while(|(time, _)| times.contains(time));
@@ -47,6 +48,12 @@ impl ByStep {
             limits::CONTACTS
         );
         let mut walk = fitted_at(&self.predictor, &self.viewpoint.within(step), data, step, watch)?;
+        // Past-only numbers people as they appear, and the backtest as the data set does.
+        let numbers: FxHashMap<&String, NodeId> = data.network.names().iter().zip(0..).collect();
+        let renumbered = |episode: Episode| {
+            let [a, b] = episode.pair.map(|end| numbers[&network.names()[end as usize]]);
+            Episode { pair: [a.min(b), a.max(b)], ..episode }
+        };
         let episodes = |steps: &Snapshots| {
             episodes_of(
                 network,
@@ -54,6 +61,9 @@ impl ByStep {
                 past.resolution(),
                 |_| false,
             )
+            .into_iter()
+            .map(renumbered)
+            .collect()
         };
         let predict = |strategy: &Strategy| {
             strategy
