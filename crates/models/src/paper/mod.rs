@@ -4,7 +4,5 @@ pub mod cdarn;
 pub mod common_neighbours;
 pub mod lasso;
 pub mod markov;
-mod mixture;
 pub mod scd;
 pub mod sd;
-mod transitions;

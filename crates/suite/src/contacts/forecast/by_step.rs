@@ -1,109 +1,21 @@
 //! Forecasts of a model and a strategy, step by step.
 
-use std::ops::RangeInclusive;
+use anyhow::Result;
+use linkcast_engine::{Contender, Reader, Settings, Viewpoint, Watch, fitted_at};
+use linkcast_forecast::{Past, probabilities_after_a_pause};
+use linkcast_network::{Protocol, Snapshots};
+use linkcast_rollout::{ModelUse, Ranking, Strategy};
 
-use anyhow::{Result, bail, ensure};
-use linkcast_engine::kinds::{BACKTEST, LONG_TERM, SHORT_TERM};
-use linkcast_engine::{Contender, Data, Reader, Settings, Spread, Viewpoint, Watch, fitted_at};
-use linkcast_forecast::{Calendar, ExpectedSteps, Past, probabilities_after_a_pause};
-use linkcast_io::limits::{self, FORECAST_STEPS};
-use linkcast_network::{Network, Protocol, Snapshots};
-use linkcast_rollout::{ModelUse, REPEATED, Ranking, Schedule, Strategy};
-use linkcast_spec::Draft;
-
-use super::doubts::{end_of, refuse_strays};
-use super::notes;
-use super::options::{Counts, ForecastOptions, Horizon};
+use super::doubts::refuse_strays;
+use super::options::ForecastOptions;
 use super::result::{Content, Forecast, Scores, backtest};
+use super::schedule::schedule;
+use super::trials;
 use crate::contacts::Contacts;
 use crate::contacts::loaded::EXPERIMENT;
 use crate::findings;
 
 const USUAL_TOP: usize = 100;
-
-/// The backtest of the next step scores about so many links in all, over so many targets.
-const BACKTEST_SCORES: usize = 5_000_000;
-const BACKTEST_TARGETS: RangeInclusive<usize> = 20..=500;
-const BACKTEST_STARTS: usize = 20;
-/// With more people the epidemics would take longer than the forecast.
-const MOST_PEOPLE_FOR_SPREAD: usize = 5000;
-
-/// The same model and strategy on the past, after the paper's SD.
-fn trial(
-    model: Contender,
-    rollout: Option<(Strategy, usize)>,
-    given: &Settings,
-    network: &Network,
-) -> Result<Draft> {
-    let targets = (BACKTEST_SCORES / network.link_count())
-        .clamp(*BACKTEST_TARGETS.start(), *BACKTEST_TARGETS.end());
-    let mut contenders = vec![Contender::built_in("sd")?];
-    let (kind, mut settings) = match rollout {
-        None => (&SHORT_TERM, Settings { targets: Some(targets), ..Settings::default() }),
-        Some((_, steps)) => (
-            &LONG_TERM,
-            Settings {
-                starts: Some(BACKTEST_STARTS),
-                horizon_steps: Some(steps),
-                spread: (network.node_count() <= MOST_PEOPLE_FOR_SPREAD).then_some(Spread::Si),
-                ..Settings::default()
-            },
-        ),
-    };
-    let strategy = rollout.map_or(REPEATED, |(strategy, _)| strategy);
-    if model.label == contenders[0].label {
-        contenders[0].strategies.push(strategy);
-    } else {
-        contenders.push(Contender { strategies: vec![strategy], ..model });
-    }
-    settings.overlay(given);
-    Ok(Draft::new(kind, contenders, settings))
-}
-
-/// The same forecast from earlier moments, if its horizon is one of clock time.
-fn trial_by_clock(
-    model: &Contender,
-    strategy: Strategy,
-    options: &ForecastOptions,
-) -> Option<Draft> {
-    let Horizon::Time(ahead) = &options.horizon else { return None };
-    let Settings {
-        seed,
-        bin,
-        align_bins,
-        keep_empty,
-        window,
-        window_steps,
-        transmission,
-        cut,
-        cuts,
-        day_share,
-        ..
-    } = options.settings.clone();
-    let count = if let Counts::Constant(count) = options.counts { Some(count) } else { None };
-    let (ahead, members) = (Some(ahead.clone()), Some(options.members));
-    let settings = Settings {
-        seed,
-        bin,
-        align_bins,
-        keep_empty,
-        window,
-        window_steps,
-        transmission,
-        cut,
-        cuts,
-        day_share,
-        ahead,
-        members,
-        count,
-        ..Settings::default()
-    };
-    Some(Draft::new(
-        &BACKTEST,
-        vec![Contender { strategies: vec![strategy], ..model.clone() }],
-        settings,
-    ))
-}
 
 /// Contacts under a strategy or, without one, the next step's ranked pairs.
 pub fn forecast(
@@ -133,13 +45,13 @@ pub fn forecast(
             schedule.counts.len()
         ));
     }
-    let by_clock = strategy.and_then(|strategy| trial_by_clock(&model, strategy, options));
+    let by_clock = strategy.and_then(|strategy| trials::by_clock(&model, strategy, options));
     let settings = if by_clock.is_some() {
         Settings { cut: None, cuts: None, day_share: None, ..settings.clone() }
     } else {
         settings.clone()
     };
-    let trial = trial(
+    let trial = trials::by_step(
         model.clone(),
         strategy.map(|strategy| (strategy, tested_steps)),
         &settings,
@@ -183,10 +95,10 @@ pub fn forecast(
         notes.extend(walk.model().notes().iter().map(|note| format!("{}: {note}", model.label)));
         predicted
     };
-    let backtest = if has_backtest { backtest(contacts, &trial, &mut notes, watch)? } else { None };
+    let by_step = if has_backtest { backtest(contacts, &trial, &mut notes, watch)? } else { None };
     let by_clock = by_clock
         .filter(|_| has_backtest)
-        .map(|draft| super::result::backtest(contacts, &draft, &mut notes, watch));
+        .map(|draft| backtest(contacts, &draft, &mut notes, watch));
     let verdict = by_clock
         .transpose()?
         .flatten()
@@ -194,71 +106,8 @@ pub fn forecast(
     Ok(Forecast {
         data,
         content: Content::Steps { times: schedule.times, ensemble, scores },
-        backtest,
+        backtest: by_step,
         verdict: verdict.unwrap_or_default(),
         notes,
     })
-}
-
-fn schedule(data: &Data, options: &ForecastOptions, notes: &mut Vec<String>) -> Result<Schedule> {
-    let network = &data.network;
-    let (resolution, last) = (network.resolution(), network.times()[network.step_count() - 1]);
-    let rhythm = || ExpectedSteps::after(&Past::whole(network, &data.zones));
-    let mut schedule: Schedule = match (&options.counts, &options.horizon) {
-        (Counts::Listed(counts), horizon)
-            if [Horizon::Next, Horizon::Steps(counts.len())].contains(horizon) =>
-        {
-            (1..)
-                .map(|gap| last.saturating_add(resolution.saturating_mul(gap)))
-                .zip(counts.iter().copied())
-                .collect()
-        }
-        (Counts::Listed(_), _) => bail!(
-            "a list of --counts sets the horizon itself; leave out --horizon, or give a single count"
-        ),
-        (_, Horizon::Next) => rhythm().take(1).collect(),
-        (_, Horizon::Steps(steps)) => rhythm().take((*steps).min(FORECAST_STEPS + 1)).collect(),
-        (_, Horizon::Time(length)) => {
-            let end = end_of(length, data, last, resolution)?;
-            rhythm().take_while(|&(time, _)| time <= end).take(FORECAST_STEPS + 1).collect()
-        }
-    };
-    if let Counts::Constant(count) = options.counts {
-        schedule.level_at(count);
-    }
-    ensure!(
-        schedule.counts.len() <= FORECAST_STEPS,
-        "the horizon has more than the limit of {FORECAST_STEPS} steps; shorten it or choose a wider --bin"
-    );
-    if schedule.counts.iter().any(|&count| count > network.link_count()) {
-        notes.push(format!(
-            "a step can have at most {} contacts, one per pair seen so far",
-            network.link_count()
-        ));
-    }
-    let size = schedule.size(network.link_count(), options.members);
-    ensure!(
-        size <= limits::CONTACTS,
-        "the forecast would have {size} contacts or empty steps, more than the limit of {}; shorten the horizon",
-        limits::CONTACTS
-    );
-    if schedule.counts.iter().all(|&count| count == 0)
-        && !matches!(options.counts, Counts::Listed(_) | Counts::Constant(0))
-    {
-        notes.extend(notes::on_silence(data));
-    }
-    if let Some(&end) = schedule.times.last().filter(|_| options.horizon != Horizon::Next) {
-        notes.extend(notes::on_a_short_past(
-            data,
-            &Calendar::of(&Past::whole(network, &data.zones)),
-            end,
-        ));
-    }
-    if options.counts != Counts::Forecast && options.has_backtest {
-        notes.push(
-            "recall is tried with forecast counts, so it understates what true counts would give"
-                .into(),
-        );
-    }
-    Ok(schedule)
 }

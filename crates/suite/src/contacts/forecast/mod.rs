@@ -6,6 +6,8 @@ mod doubts;
 mod notes;
 mod options;
 mod result;
+mod schedule;
+mod trials;
 
 use anyhow::Result;
 use linkcast_engine::Watch;
