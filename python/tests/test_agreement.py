@@ -33,13 +33,13 @@ def test_memory_and_rollout(example, command):
 
 
 def test_forecast(example, command):
-    printed = command("forecast", example, "--horizon=18h", "--seed=3")
+    printed = command("forecast", example, "--horizon=20h", "--seed=3")
     expected = pd.read_csv(io.StringIO(printed), parse_dates=["t"])
-    forecast = linkcast.forecast(example, "18h", seed=3)
+    forecast = linkcast.forecast(example, "20h", seed=3)
     pd.testing.assert_frame_equal(forecast.contacts, expected)
     assert forecast.backtest["strategy"].tolist() == ["replay", "sampled"]
-    printed = command("forecast", example, "--horizon=18h", "--pairs", "--person=p07", "--top=9")
-    pairs = linkcast.forecast(example, "18h", pairs=True, person="p07", top=9, backtest=False)
+    printed = command("forecast", example, "--horizon=20h", "--pairs", "--person=p07", "--top=9")
+    pairs = linkcast.forecast(example, "20h", pairs=True, person="p07", top=9, backtest=False)
     pd.testing.assert_frame_equal(pairs.contacts, pd.read_csv(io.StringIO(printed)))
 
 
@@ -67,7 +67,7 @@ def test_run_and_analyze(example, command, tmp_path):
 @pytest.mark.filterwarnings("ignore:read as")
 def test_a_data_frame_loads_as_its_file_does(example, read):
     loaded, expected = linkcast.load(read(example)), linkcast.load(example)
-    assert loaded.inspect() == expected.inspect()
+    assert loaded.inspect() == expected.inspect() | {"delimiter": ""}
     assert np.array_equal(linkcast.tendencies(loaded, "scd"), linkcast.tendencies(expected, "scd"))
 
 
@@ -84,6 +84,7 @@ def test_parquet_columns_of_other_types_matter_only_when_used(example):
     rows = pl.read_csv(example, try_parse_dates=True)
     others = {"cost": pl.lit(decimal.Decimal("1.5")), "nested": pl.struct("rssi")}
     rows.with_columns(**others, clock=pl.col("time").dt.time()).write_parquet("rows.parquet")
-    assert linkcast.load("rows.parquet").inspect() == linkcast.load(example).inspect()
+    expected = linkcast.load(example).inspect() | {"delimiter": ""}
+    assert linkcast.load("rows.parquet").inspect() == expected
     with pytest.raises(ValueError, match="cast this column"):
         linkcast.load("rows.parquet", columns="time,person_a,nested")

@@ -7,8 +7,10 @@ use polars::prelude::{
     SerReader,
 };
 
-use crate::contacts::UNREADABLE;
 use crate::limits;
+
+/// Stands for each cell of a column of another type. It is an error as a time and as an id.
+pub const UNREADABLE: &str = "#N/A: cast this column to text or numbers";
 
 /// The table, or `None` if it is past the limit on rows. Nested columns are not decoded.
 fn load(bytes: Vec<u8>) -> PolarsResult<Option<DataFrame>> {

@@ -92,7 +92,7 @@ fn read_strategies(
     let Some(listed) = listed else { return Ok(None) };
     let Sweep { values, place, .. } = Sweep::read("strategies", listed, place)?;
     if !kind.has_strategies {
-        bail!(place.error(r#"strategies need kind = "long-term""#));
+        bail!(place.error(r#"strategies need kind = "long-term" or "backtest""#));
     }
     values
         .iter()

@@ -5,6 +5,7 @@ use std::str::FromStr;
 
 use anyhow::{Context, Result, bail};
 use linkcast_engine::Settings;
+use linkcast_engine::kinds::KINDS;
 use linkcast_models::registry::MODELS;
 use toml::{Table, Value};
 
@@ -138,9 +139,10 @@ impl Override {
         match path[..] {
             [key @ ("models" | "strategies")] => {
                 for (name, experiment) in experiments(tree) {
-                    let is_long_term =
-                        experiment.get("kind").and_then(Value::as_str) == Some("long-term");
-                    if experiment.contains_key("models") && (key == "models" || is_long_term) {
+                    let kind = experiment.get("kind").and_then(Value::as_str);
+                    let has_strategies =
+                        KINDS.iter().any(|each| each.has_strategies && kind == Some(each.name));
+                    if experiment.contains_key("models") && (key == "models" || has_strategies) {
                         self.put(experiment, key, Some(name), replaced);
                         note(&["experiments", name, key]);
                     }

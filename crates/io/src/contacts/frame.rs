@@ -13,9 +13,7 @@ use super::sample::{Line, SPREAD_LINES};
 use super::timing::Timing;
 use super::value::{Row, Value};
 use super::{DecimalMark, ReadOptions, Reason};
-
-/// Stands for each cell of a column of another type. It is an error as a time and as an id.
-pub const UNREADABLE: &str = "#N/A: cast this column to text or numbers";
+use crate::parquet::UNREADABLE;
 
 /// The values of one column in one chunk, by row.
 type Values<'a> = Box<dyn Fn(usize) -> Value<'a> + 'a>;

@@ -1,6 +1,6 @@
 //! The groups that people belong to, such as roles or classes: from two columns, or from a file.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use linkcast_network::NodeId;
@@ -8,14 +8,10 @@ use linkcast_network::NodeId;
 use super::fields::{Delimiter, Splitter};
 use super::ids::Ids;
 use super::layout::Layout;
-use super::lines::Lines;
 use super::value::Row;
-use super::{ReadOptions, Reason, sample, text};
+use super::{Groups, ReadOptions, Reason, lines, sample};
 use crate::error::quoted;
 use crate::{Error, Result, limits};
-
-/// Each person's group, by id.
-pub type Groups = BTreeMap<String, String>;
 
 /// The groups so far, by the people's numbers.
 #[derive(Default)]
@@ -106,7 +102,7 @@ pub fn read(path: &Path, people: &[String], options: &ReadOptions) -> Result<Gro
             return Err("groups come from columns or from a file, not from both".into());
         }
         let file = std::fs::File::open(path).map_err(|error| error.to_string())?;
-        let mut lines = Lines::new(text::decoded(file, options.encoding.as_deref())?)?;
+        let mut lines = lines::of(file, options.encoding.as_deref())?;
         let mut splitters = Delimiter::ALL.map(Splitter::new);
         let (mut ids, mut members, people) =
             (Ids::default(), Members::default(), BTreeSet::from_iter(people));

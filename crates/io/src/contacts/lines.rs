@@ -18,14 +18,26 @@ pub struct Lines<R> {
     pub number: usize,
 }
 
-impl<R: Read> Lines<R> {
-    pub fn new(input: R) -> Reason<Self> {
-        let buffer = vec![0; HEAD_BYTES + limits::LINE_BYTES];
-        let mut lines = Self { input, buffer, start: 0, end: 0, is_exhausted: false, number: 0 };
-        lines.refill(HEAD_BYTES)?;
-        Ok(lines)
-    }
+/// The lines of a text, as UTF-8.
+pub fn of(bytes: impl Read, encoding: Option<&str>) -> Reason<Lines<impl Read>> {
+    let encoding = encoding.map(|label| {
+        encoding_rs::Encoding::for_label(label.as_bytes()).ok_or_else(|| {
+            format!("`{label}` is not an encoding; try windows-1252, utf-16le or shift_jis")
+        })
+    });
+    let input = encoding_rs_io::DecodeReaderBytesBuilder::new()
+        .encoding(encoding.transpose()?)
+        .bom_override(true)
+        .utf8_passthru(true)
+        .strip_bom(true)
+        .build(bytes);
+    let buffer = vec![0; HEAD_BYTES + limits::LINE_BYTES];
+    let mut lines = Lines { input, buffer, start: 0, end: 0, is_exhausted: false, number: 0 };
+    lines.refill(HEAD_BYTES)?;
+    Ok(lines)
+}
 
+impl<R: Read> Lines<R> {
     /// The whole lines at the start of the stream; only valid before any is taken.
     pub fn head(&self) -> &[u8] {
         let head = &self.buffer[..self.end];

@@ -32,11 +32,9 @@ mod unit;
 mod value;
 
 pub use binning::{Binning, Loaded};
-pub(crate) use frame::UNREADABLE;
-pub use groups::Groups;
 pub use months::Months;
 pub use options::{DateOrder, DecimalMark, ReadOptions};
-pub use recording::{Recording, RowCounts, Score};
+pub use recording::{Groups, Recording, RowCounts, Score};
 pub use time::{format_time, parse_time};
 
 /// What went wrong and the way out; the caller adds the place.

@@ -1,8 +1,13 @@
+use std::collections::BTreeMap;
+
 use linkcast_network::{Clock, Contact, Network, Zones};
 
+use super::Reason;
 use super::number::{self, NANOS};
-use super::{Groups, Reason};
 use crate::limits;
+
+/// Each person's group, by id.
+pub type Groups = BTreeMap<String, String>;
 
 /// Where every row of a file went: `read = kept + merged + loops + filtered`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]

@@ -1,11 +1,11 @@
-//! Text files: their encoding, their preamble, and their lines as rows.
+//! Text files: their preamble, and their lines as rows.
 
 use std::io::Read;
 
 use super::fields::{Delimiter, Fields, Splitter};
 use super::header::Header;
 use super::layout::{self, Layout};
-use super::lines::Lines;
+use super::lines;
 use super::pitfalls::check_one_delimiter;
 use super::preamble::{find_header, title_lines};
 use super::rows::{Outcome, Rows};
@@ -26,24 +26,8 @@ struct Shape {
     max_fields: usize,
 }
 
-/// The bytes as UTF-8.
-pub fn decoded(input: impl Read, encoding: Option<&str>) -> Reason<impl Read> {
-    let encoding = encoding.map(|label| {
-        encoding_rs::Encoding::for_label(label.as_bytes()).ok_or_else(|| {
-            format!("`{label}` is not an encoding; try windows-1252, utf-16le or shift_jis")
-        })
-    });
-    let mut decoder = encoding_rs_io::DecodeReaderBytesBuilder::new();
-    Ok(decoder
-        .encoding(encoding.transpose()?)
-        .bom_override(true)
-        .utf8_passthru(true)
-        .strip_bom(true)
-        .build(input))
-}
-
 pub fn read(input: &mut dyn Read, options: &ReadOptions, scored: bool) -> Reason<Outcome> {
-    let mut lines = Lines::new(decoded(input, options.encoding.as_deref())?)?;
+    let mut lines = lines::of(input, options.encoding.as_deref())?;
     let (layout, shape) = judge(lines.head(), options, scored)?;
     let (mut rows, mut splitter) = (Rows::new(&layout, options)?, Splitter::new(shape.delimiter));
     splitter.joins_dates = shape.joins_dates;

@@ -6,6 +6,7 @@
 mod classic;
 mod examples;
 mod features;
+mod learner;
 mod memory;
 mod neural;
 mod rows;
@@ -21,6 +22,7 @@ use crate::{Entry, Error, Model, Parameter, Recipe, Step, Workload};
 use classic::{Classic, Method};
 use examples::Past;
 use features::Group;
+use learner::{Learner, Training};
 use memory::Memory;
 use neural::Neural;
 pub use neural::pretraining::starting_weights;
@@ -94,38 +96,6 @@ impl Recipe for Parameters {
         } else {
             200.0 + 0.15 * workload.links
         }
-    }
-}
-
-/// What to learn from.
-#[derive(Clone)]
-struct Training {
-    columns: Vec<usize>,
-    seed: u64,
-}
-
-/// What one refit learns. Frozen copies of the model share it.
-trait Learner: Send + Sync {
-    /// The first gap of each band.
-    fn bands(&self) -> &'static [usize];
-
-    /// Fills `out` with each candidate's probability of being active at a gap in this band.
-    fn probabilities(
-        &self,
-        past: &Past<'_>,
-        training: &Training,
-        band: usize,
-        rows: &mut Rows,
-        out: &mut [f64],
-    );
-
-    /// Whether plain recency ranks the links better there.
-    fn yields_to_recency(&self, _: &Past<'_>, _: &Training, _band: usize) -> bool {
-        false
-    }
-
-    fn notes(&self) -> Vec<String> {
-        Vec::new()
     }
 }
 

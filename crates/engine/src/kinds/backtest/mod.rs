@@ -162,7 +162,7 @@ impl Pending for Queued {
         match Ticket::outputs(&self.trials).as_deref() {
             Some([]) => sheets.note(
                 &[],
-                "there is no backtest, which needs a day of contacts and then the whole horizon",
+                "there is no backtest, which needs a day of contacts and then the whole horizon, mostly at hours seen before",
             ),
             Some(trials) => rows::add(trials, &self.contenders, self.data.network.clock(), sheets),
             None => {}

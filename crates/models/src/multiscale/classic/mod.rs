@@ -10,8 +10,8 @@ use std::sync::OnceLock;
 use linkcast_network::LinkId;
 
 use super::examples::{ByWarmth, Examples, Past};
+use super::learner::{Learner, Training};
 use super::rows::Rows;
-use super::{Learner, Training};
 use blend::Blend;
 pub use blend::Method;
 

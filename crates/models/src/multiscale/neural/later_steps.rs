@@ -5,11 +5,13 @@ use linkcast_network::{LinkId, evenly_spaced};
 use rand::Rng;
 use rand::seq::SliceRandom;
 
+use super::lesson::Lesson;
 use super::perceptron::Trainer;
-use super::{BANDS, Lesson};
 use crate::multiscale::examples::Past;
 use crate::multiscale::features::{self, Row};
 
+/// The first gap of each band. Each is twice as long as the one before.
+pub const BANDS: [usize; 12] = [1, 2, 3, 5, 9, 17, 33, 65, 129, 257, 513, 1025];
 /// One output for each band but the next step's.
 pub const OUTPUTS: usize = BANDS.len() - 1;
 const ORIGINS_PER_BATCH: usize = 4;

@@ -2,24 +2,21 @@
 //! band of longer gaps. Both start from weights that other recordings gave, and are tuned on the window.
 
 mod later_steps;
+mod lesson;
 mod next_step;
 mod perceptron;
 pub mod pretraining;
 
 use std::sync::{LazyLock, OnceLock};
 
-use linkcast_network::random::{self, Generator};
-
 use super::examples::{ByWarmth, Past};
-use super::features::Row;
+use super::learner::{Learner, Training};
 use super::rows::Rows;
-use super::{Learner, Training};
-use later_steps::LaterSteps;
+use later_steps::{BANDS, LaterSteps};
+use lesson::{Lesson, tuned};
 use next_step::NextStep;
-use perceptron::{Perceptron, Trainer};
+use perceptron::Perceptron;
 
-/// The first gap of each band. Each is twice as long as the one before.
-pub const BANDS: [usize; 12] = [1, 2, 3, 5, 9, 17, 33, 65, 129, 257, 513, 1025];
 /// The window's steps from which longer gaps are rehearsed.
 const ORIGINS: usize = 200;
 /// The contacts per step at a gap are expected to be those of the latest so many gaps.
@@ -31,37 +28,6 @@ static STARTING: LazyLock<[Perceptron; 2]> = LazyLock::new(|| {
     let (next, later) = text.split_once('\n').unwrap_or_default();
     [Perceptron::read(NextStep::OUTPUTS, next), Perceptron::read(LaterSteps::OUTPUTS, later)]
 });
-
-/// Examples from one past, with their loss.
-trait Lesson {
-    const OUTPUTS: usize;
-    /// The learning rate of the tuning.
-    const RATE: f32;
-
-    fn rows(&self) -> impl Iterator<Item = &Row>;
-
-    /// How long to tune on it. A short past would be learned by heart.
-    fn batches(&self) -> usize;
-
-    /// Adds a batch's worth of examples.
-    fn teach(&self, trainer: &mut Trainer, random: &mut Generator);
-}
-
-fn tuned<L: Lesson>(
-    starting: &Perceptron,
-    lesson: &L,
-    Training { columns, seed }: &Training,
-) -> Perceptron {
-    let (mut trainer, mut random) = (
-        Trainer::new(starting.seeing_only(columns), L::RATE, lesson.batches()),
-        random::generator(*seed, u64::MAX),
-    );
-    for _ in 0..lesson.batches() {
-        lesson.teach(&mut trainer, &mut random);
-        trainer.step();
-    }
-    trainer.network
-}
 
 /// Each network is tuned when it is first asked for.
 #[derive(Default)]

@@ -4,7 +4,7 @@ use linkcast_network::Snapshots;
 use linkcast_network::random::Generator;
 use rand::Rng;
 
-use super::Lesson;
+use super::lesson::Lesson;
 use super::perceptron::{Perceptron, ROWS_AT_ONCE, Trainer};
 use crate::multiscale::examples::{ByWarmth, Examples, Outcomes, Past, Sample};
 use crate::multiscale::features::Row;

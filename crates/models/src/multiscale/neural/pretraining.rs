@@ -2,8 +2,8 @@
 
 use linkcast_network::{Graph, Network, random};
 
-use super::Lesson;
 use super::later_steps::LaterSteps;
+use super::lesson::Lesson;
 use super::next_step::NextStep;
 use super::perceptron::{Perceptron, Trainer};
 use crate::Step;

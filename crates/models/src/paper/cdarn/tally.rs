@@ -144,7 +144,9 @@ mod tests {
             graph.extend(&network.candidates(step + 1)[graph.link_count()..]);
             tally.observe(&graph, to, usize::MAX);
         }
-        assert!([0, 1].iter().all(|&hub| tally.edges[0].partners_by_degree(hub).is_some()));
+        let hubs =
+            (0..graph.node_count()).filter_map(|node| tally.edges[0].partners_by_degree(node));
+        assert_eq!(hubs.count(), 2);
         let [found, expected] = [tally, plain].map(|mut tally| tally.likeliest(mixture::START));
         assert!(
             (0..3).all(|at| (found[at] - expected[at]).abs() < 1e-12),
