@@ -3,6 +3,7 @@
 import json
 import sys
 import tempfile
+from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -16,6 +17,7 @@ began = time.perf_counter()
 linkcast.{call}
 print(time.perf_counter() - began)
 """
+OUTSIDE = "bench/last_ten.py:LastTen"
 STRATEGIES = ("repeated", "recursive", "ranked", "allocated", "sampled", "replay")
 
 
@@ -24,43 +26,70 @@ def models() -> list[str]:
     return ["lasso:alpha=1e-3" if name == "lasso" else name for name in names]
 
 
-def features() -> list[tuple[str, str, str]]:
-    """A name, a command and a Python call for each. OUT is a scratch path."""
+@dataclass(frozen=True)
+class Feature:
+    """OUT in the command, and `out` in the call, is a scratch path."""
+
+    name: str
+    command: str
+    call: str
+    needs_package: bool = False
+
+
+def features() -> list[Feature]:
+    day, starts = "forecast --horizon 1d", "rollout --starts 20"
     return [
-        ("load", "inspect", "load(file)"),
-        ("memory", "memory", "memory(file)"),
-        *((name, f"evaluate --model {name}", f"evaluate(file, '{name}')") for name in models()),
+        Feature("load", "inspect FILE", "load(file)"),
+        Feature("memory", "memory FILE", "memory(file)"),
         *(
-            (
+            Feature(name, f"evaluate FILE --model {name}", f"evaluate(file, '{name}')")
+            for name in models()
+        ),
+        Feature(
+            "a Python model",
+            f"evaluate FILE --model {OUTSIDE}",
+            f"evaluate(file, '{OUTSIDE}')",
+            needs_package=True,
+        ),
+        Feature(
+            "sd with three more measures",
+            "evaluate FILE --model sd --measure auroc,mrr,precision_at_k",
+            "evaluate(file, 'sd', measures=['auroc', 'mrr', 'precision_at_k'])",
+        ),
+        Feature(
+            "score, 20 targets",
+            "score FILE --targets 20 --predictions OUT.csv",
+            "score(file, out + '.csv', targets=20)",
+        ),
+        *(
+            Feature(
                 name,
-                f"rollout --starts 20 --strategy {name}",
+                f"{starts} FILE --strategy {name}",
                 f"rollout(file, 'sd', '{name}', starts=20)",
             )
             for name in STRATEGIES
         ),
         *(
-            (
+            Feature(
                 kind,
-                f"rollout --starts 20 --spread={kind}",
+                f"{starts} FILE --spread={kind}",
                 f"rollout(file, starts=20, spread='{kind}')",
             )
             for kind in ("si", "sir")
         ),
-        ("forecast, next step", "forecast", "forecast(file)"),
-        ("forecast, a day", "forecast --horizon 1d", "forecast(file, '1d')"),
-        (
-            "score, 20 targets",
-            "score --targets 20 --predictions OUT.csv",
-            "score(file, out + '.csv', targets=20)",
+        Feature("forecast, next step", "forecast FILE", "forecast(file)"),
+        Feature("forecast, a day", f"{day} FILE", "forecast(file, '1d')"),
+        Feature(
+            "a day without backtest",
+            f"{day} FILE --no-backtest",
+            "forecast(file, '1d', backtest=False)",
         ),
-        ("pairs, a day", "forecast --horizon 1d --pairs", "forecast(file, '1d', pairs=True)"),
-        ("20 members", "forecast --horizon 1d --members 20", "forecast(file, '1d', members=20)"),
-        (
-            "three more measures",
-            "evaluate --measure auroc,mrr,precision_at_k",
-            "evaluate(file, measures=['auroc', 'mrr', 'precision_at_k'])",
+        Feature("a day's pairs", f"{day} FILE --pairs", "forecast(file, '1d', pairs=True)"),
+        Feature(
+            "a day, 20 members", f"{day} FILE --members 20", "forecast(file, '1d', members=20)"
         ),
-        ("analyze", "analyze --out OUT", "analyze(file, out)"),
+        Feature("analyze", "analyze FILE --out OUT", "analyze(file, out)"),
+        Feature("compare", "compare OUT OUT", "compare(out, out)"),
     ]
 
 
@@ -73,17 +102,18 @@ def survey(files: list[Path]) -> None:
         for file, out in zip(files, outs, strict=True):
             asked = once([LINKCAST, "score", file, "--targets=20", "--export=-"]).output
             Path(f"{out}.csv").write_text(asked.replace(",\n", ",0.5\n"))
-        for name, flags, call in features():
-            cells = []
+        for feature in (each for each in features() if has_package or not each.needs_package):
+            program = [sys.executable, "-m", "linkcast"] if feature.needs_package else [LINKCAST]
+            seconds = []
             for file, out in zip(files, outs, strict=True):
-                run = best([LINKCAST, *(flag.replace("OUT", out) for flag in flags.split()), file])
-                cells.append(spoken(run.seconds))
+                words = (word.replace("OUT", out) for word in feature.command.split())
+                seconds.append(
+                    best([*program, *(file if word == "FILE" else word for word in words)]).seconds
+                )
                 if has_package:
-                    script = TIMED_CALL.format(call=call)
-                    cells.append(
-                        spoken(float(once([sys.executable, "-c", script, file, out]).output))
-                    )
-            row(name, *cells)
+                    script = TIMED_CALL.format(call=feature.call)
+                    seconds.append(float(once([sys.executable, "-c", script, file, out]).output))
+            row(feature.name, *map(spoken, seconds))
         for formats in ("svg", "pdf", "png"):
             runs = [best([LINKCAST, "figures", "--out", out, "--format", formats]) for out in outs]
             row(

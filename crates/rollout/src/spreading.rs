@@ -118,13 +118,17 @@ impl Epidemic<'_> {
         }
 
         let in_batch = (u64::MAX >> (64 - batch.bits.len())) << batch.bits.start;
+        // Per node, the runs in which any of these outbreaks has reached it. In a crowd most have none.
+        let mut touched = vec![0; batch.present];
+        batch.seeds.iter().for_each(|&place| touched[place as usize] = in_batch);
         let mut pending: Vec<(usize, Seeds)> = Vec::new();
         for (step, snapshot) in trajectory.iter().enumerate() {
             let (key, now) = (derive(seed, step as u64), (self.times[step] - self.times[0]) as f64);
             for &link in snapshot {
                 let ends = self.links[link as usize];
                 let places = ends.map(|node| batch.places[node as usize]);
-                let mut runs = lucky_runs(derive(key, link.into()), self.transmission, in_batch);
+                let at_risk = touched[places[0] as usize] | touched[places[1] as usize];
+                let mut runs = lucky_runs(derive(key, link.into()), self.transmission, at_risk);
                 while runs != 0 {
                     let run = runs.trailing_zeros() as usize;
                     runs &= runs - 1;
@@ -139,10 +143,11 @@ impl Epidemic<'_> {
                         }
                         sources = &state.infectious;
                     }
-                    for (from, to) in [(a, b), (b, a)] {
+                    for (from, to, place) in [(a, b, places[1]), (b, a, places[0])] {
                         let new = without(sources[from], state.reached[to]);
                         if new != Seeds::default() {
                             pending.push((to, new));
+                            touched[place as usize] |= 1 << run;
                         }
                     }
                 }
