@@ -27,6 +27,7 @@ fn files_of_others_in_the_output_folder_are_left_alone() {
     folder.fails("run specs/base.toml --out out", &["README.md", "Nothing was written"]);
     assert_eq!(folder.files("out").len(), 2);
     std::fs::remove_file(folder.path("out/README.md")).unwrap();
+    let folder = folder.with("out/coverage/report.json", r#"{"passed": 3}"#);
     folder.ok("run specs/base.toml --out out");
     folder.ok("run specs/base.toml --out out --set targets=9");
     assert_eq!(folder.read("out/notes.txt"), "mine too");
@@ -102,6 +103,7 @@ fn with_some_data_the_results_are_labelled_partial_and_stay_out_of_results() {
     );
     assert!(!folder.path("results").exists());
     assert!(folder.read("out/partial/figures/fig04_models.svg").contains("Partial"));
+    assert!(folder.read("out/partial/report.html").contains("sociopatterns.org"));
     assert!(!folder.read("out/partial/tables/claims.csv").contains(",holds,"));
 }
 
@@ -242,4 +244,13 @@ fn a_rerun_removes_its_own_stale_files_and_no_edited_one() {
     folder
         .with("spec.toml", SHOWN.replace("fig1_memory", "FIG2_models"))
         .fails("run spec.toml", &["only in case"]);
+}
+
+#[test]
+fn what_would_not_fit_in_memory_is_refused() {
+    let crowd = "datasets = [{ synthetic = { people = 4000000000, steps = 0 } }]\nexperiments.e.models = [\"sd\"]";
+    let folder =
+        Folder::new().with("crowd.toml", crowd).with("long.csv", "i,j,start,end\na,b,0,199999999");
+    folder.fails("run crowd.toml", &["people"]);
+    folder.fails("inspect long.csv --bin 1", &["limit"]);
 }

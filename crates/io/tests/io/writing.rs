@@ -41,3 +41,17 @@ fn a_folder_replaces_only_its_own_unedited_files() {
     assert_eq!([content("a/one"), content("two")], ["11", "edited"]);
     assert!(write(&[("../outside", "")]).is_err());
 }
+
+#[test]
+fn writers_of_one_folder_take_turns() {
+    let temporary = tempfile::tempdir().unwrap();
+    let names = || (0..20).map(|at| at.to_string());
+    let write = |writer: u8| {
+        let files = Vec::from_iter(names().map(|name| (name, vec![writer])));
+        OutputFolder(temporary.path().into()).write(&files).unwrap();
+    };
+    std::thread::scope(|scope| (0..4).for_each(|writer| _ = scope.spawn(move || write(writer))));
+    let content = |name: &str| std::fs::read(temporary.path().join(name)).unwrap();
+    assert!(names().all(|name| content(&name) == content("0")));
+    write(9);
+}
