@@ -138,6 +138,13 @@ fn numbers_that_may_count_days_need_their_unit() {
 }
 
 #[test]
+fn an_hour_of_unix_times_needs_no_unit() {
+    let rows: String = (0..3600).map(|at| format!("{},a,b\n", 1_700_000_000 + at)).collect();
+    let folder = Folder::new().with("hour.csv", format!("t,i,j\n{rows}"));
+    assert!(column(&folder.ok("forecast hour.csv --horizon 1min"), 0)[0].starts_with("17000036"));
+}
+
+#[test]
 fn monthly_dates_keep_their_day() {
     let rows: String = (1..=12).map(|month| format!("2023-{month:02}-15,a,b\n")).collect();
     let printed = Folder::new()

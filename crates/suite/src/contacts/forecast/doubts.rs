@@ -1,5 +1,7 @@
 //! Times that would silently spoil a forecast.
 
+use std::ops::Range;
+
 use anyhow::{Result, ensure};
 use linkcast_engine::{Data, Origin, spoken};
 use linkcast_io::{Duration, Months, format_time};
@@ -10,6 +12,8 @@ const MOST_STRAYS: usize = 3;
 /// They lie further from the rest than this many times its length, and further than so many days.
 const FAR: i64 = 5;
 const FAR_DAYS: i64 = 60;
+/// No count of days or slots is this large, and stamps such as 2024030409 are larger.
+const UNIX_TIMES: Range<i64> = 100_000_000..1_900_000_000;
 
 /// Refuses a few rows whose time lies far from all others, as a missing or mistyped one does.
 pub fn refuse_strays(Data { network, .. }: &Data) -> Result<()> {
@@ -45,6 +49,7 @@ pub fn end_of(horizon: &Duration, data: &Data, latest: i64, resolution: i64) -> 
         && is_unnamed
         && clock.notation == Notation::Number
         && clock.unit_seconds == Some(1.0)
+        && !UNIX_TIMES.contains(&(latest / clock.ticks_per_unit()))
     {
         let span = latest - network.times()[0];
         let may_be_counted = resolution <= clock.ticks_per_unit() || ticks / 50 > span;
