@@ -61,7 +61,7 @@ fn of_mixing(table: &DataFrame) -> Option<String> {
         (0..table.height()).partition(|&row| groups[row] == partners[row]);
     let most = *between.iter().max_by(|&&a, &&b| each(a).total_cmp(&each(b)))?;
     Some(format!(
-        "{} of all contacts are within a group. Across groups, a member of {} spends the most time: {} minutes with members of {}.",
+        "{} of all contacts are within a group. The closest tie between two is that a member of {} spends {} minutes with members of {}.",
         percent(total(&within) / (total(&within) + total(&between))),
         groups[most],
         plain(each(most)),
