@@ -10,6 +10,7 @@ use toml::Table;
 
 use crate::Resources;
 use crate::document::ExperimentSpec;
+use crate::kind::kind_named;
 use crate::models::{self, ModelSweep, MoreModels};
 use crate::origin::Place;
 use crate::schema::SweptSettings;
@@ -87,8 +88,8 @@ impl Draft {
         resources: &Resources,
         place: &Place,
     ) -> Result<Self> {
-        let name = spec.kind.as_deref().unwrap_or(KINDS[0].name);
-        let Some(&kind) = KINDS.iter().find(|kind| kind.name == name) else {
+        let Some(kind) = kind_named(spec.kind.as_deref()) else {
+            let name = spec.kind.as_deref().unwrap_or_default();
             let known: Vec<_> = KINDS.iter().map(|kind| kind.name).collect();
             bail!(
                 place.at("kind").error(format!(

@@ -20,6 +20,7 @@ mod datasets;
 mod document;
 mod draft;
 mod items;
+mod kind;
 mod model_source;
 mod models;
 mod only;

@@ -5,10 +5,10 @@ use std::str::FromStr;
 
 use anyhow::{Context, Result, bail};
 use linkcast_engine::Settings;
-use linkcast_engine::kinds::KINDS;
 use linkcast_models::registry::MODELS;
 use toml::{Table, Value};
 
+use crate::kind::kind_named;
 use crate::model_source::{CLASS_MARK, usual_label};
 use crate::origin::{Change, Origin};
 use crate::sweep::{is_sweep, listed, to_toml};
@@ -139,9 +139,8 @@ impl Override {
         match path[..] {
             [key @ ("models" | "strategies")] => {
                 for (name, experiment) in experiments(tree) {
-                    let kind = experiment.get("kind").and_then(Value::as_str);
-                    let has_strategies =
-                        KINDS.iter().any(|each| each.has_strategies && kind == Some(each.name));
+                    let kind = kind_named(experiment.get("kind").and_then(Value::as_str));
+                    let has_strategies = kind.is_some_and(|kind| kind.has_strategies);
                     if experiment.contains_key("models") && (key == "models" || has_strategies) {
                         self.put(experiment, key, Some(name), replaced);
                         note(&["experiments", name, key]);

@@ -251,6 +251,6 @@ fn what_would_not_fit_in_memory_is_refused() {
     let crowd = "datasets = [{ synthetic = { people = 4000000000, steps = 0 } }]\nexperiments.e.models = [\"sd\"]";
     let folder =
         Folder::new().with("crowd.toml", crowd).with("long.csv", "i,j,start,end\na,b,0,199999999");
-    folder.fails("run crowd.toml", &["people"]);
+    folder.fails("run crowd.toml", &["needs 2 to 1000000 people"]);
     folder.fails("inspect long.csv --bin 1", &["limit"]);
 }
